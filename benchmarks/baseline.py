@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks.measure import Run, timed
 from benchmarks.source import conda_path
+from trtstack.fetch.programs import install as install_program
 from trtstack.layers import scratch
 from trtstack.layers.entries import PROGRAM, Entry, disk_entry, tree_entries
 from trtstack.layers.plan import LayerPlan
@@ -31,7 +32,7 @@ def make_base(plan: LayerPlan, store: Store, folder: Path) -> None:
     system, top = plan.target.system, "opt/base"
     root = scratch.part(plan.lock, system, top)
     shell = {"bash", "coreutils", "readline", "ncurses", "libgcc", "ca-certificates"}
-    mamba = store.program("micromamba")
+    mamba = install_program(store, "micromamba")
     with plan.bench(store) as bench, (folder / "base.tar").open("wb") as out:
         stage = bench.folder / "shell"
         bench.install((p for p in plan.lock.conda if p.name in shell), stage, f"/{top}/env")

@@ -7,9 +7,9 @@ from rattler import GenericVirtualPackage, PackageName, Version, solve
 from rattler.exceptions import SolverError
 from rattler.package.build_string import BuildString
 
+from trtstack.fetch.programs import LOCK
 from trtstack.files import write_file
 from trtstack.platforms import PLATFORMS
-from trtstack.store.programs import LOCK
 
 CHANNEL = "conda-forge"
 PACKAGES = {"micromamba": "micromamba", "crane": "crane", "bwrap": "bubblewrap"}

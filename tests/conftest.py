@@ -12,8 +12,11 @@ from support.needs import docker_answers
 from support.registry import loopback_registry
 from support.shipping import SMALL, without_docker, write_stack
 from trtstack import process
+from trtstack.fetch.programs import install as install_program
 from trtstack.files import remove_tree
 from trtstack.store.store import Store
+
+pytest_plugins = ["support.quick_start"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -77,7 +80,7 @@ def conda_prefix(store):
             if not (prefix / "installed").exists():
                 create = ["create", "-qy", "--override-channels", "-c", "conda-forge"]
                 process.run(
-                    [store.program("micromamba"), *create, "-p", prefix, spec],
+                    [install_program(store, "micromamba"), *create, "-p", prefix, spec],
                     env={"MAMBA_ROOT_PREFIX": str(programs / "mamba")},
                 )
                 (prefix / "installed").touch()

@@ -10,11 +10,12 @@ from trtstack.checks import Check
 from trtstack.compat.check import require
 from trtstack.errors import Failed
 from trtstack.files import write_file
-from trtstack.image import attest, direct, dockerfile, layout, sources
+from trtstack.image import attest, direct, dockerfile, fetching
 from trtstack.image.plan import ImagePlan
 from trtstack.lock import locking
 from trtstack.manifest.model import Stack, Target
-from trtstack.oci import Image
+from trtstack.oci import layout
+from trtstack.oci.image import Image
 from trtstack.sandbox import daemon
 from trtstack.store.store import Store
 
@@ -94,7 +95,7 @@ def existing(stack: Stack, target: Target, store: Store) -> Built | None:
     if target.system.os == "windows" or locking.state(stack, target).reasons:
         return None
     plan = ImagePlan(stack, target, locking.current(stack, target))
-    return Built(plan, direct.build(plan, store)) if sources.is_built(plan, store) else None
+    return Built(plan, direct.build(plan, store)) if fetching.is_built(plan, store) else None
 
 
 def _daemon_for(plan: ImagePlan) -> daemon.Daemon | None:
@@ -110,7 +111,7 @@ def _make(stack: Stack, target: Target, store: Store, options: Options, into_doc
         plan = prepare(stack, target, store, options.locked)
         return Built(plan, via_dockerfile.build(plan, store))
     plan = prepare(stack, target, store, options.locked)
-    sources.require_for_image(plan, store)
+    fetching.require_for_image(plan, store)
     return Built(plan, direct.build(plan, store, _daemon_for(plan) if into_docker else None))
 
 

@@ -5,9 +5,9 @@ import pytest
 
 from support.cli import trtstack
 from support.native import versioned_elf
-from trtstack.doctor.engine import EngineRecord, Gpu, read_record, record_path, write_record
-from trtstack.doctor.hardware import Hardware
+from trtstack.doctor.hardware import Gpu, Hardware
 from trtstack.doctor.visit import Subject
+from trtstack.engines.record import EngineRecord, read_record, record_path, write_record
 from trtstack.errors import BadInput
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target

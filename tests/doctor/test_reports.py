@@ -6,8 +6,8 @@ import pytest
 
 from support.cli import trtstack
 from support.native import elf, pe, versioned_elf
+from trtstack.layers.archives.unpack import unpack
 from trtstack.layers.tar import write_folder
-from trtstack.layers.unpack import unpack
 from trtstack.store.model import Download
 
 CUDNN_8 = [f"cudnn_{part}_infer64_8.dll" for part in ("ops", "cnn")]

@@ -18,7 +18,7 @@ from trtstack.layers.entries import tree_entries
 from trtstack.layers.tar import write_tar
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
-from trtstack.oci import Image, Layer
+from trtstack.oci.image import Image, Layer
 
 ROOT = "opt/trtstack"
 SITE = f"{ROOT}/env/lib/python3.12/site-packages"

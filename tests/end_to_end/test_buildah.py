@@ -12,7 +12,7 @@ from support.needs import need
 from support.shipping import SMALL, write_stack
 from support.walkthrough import block, shell
 from trtstack.files import sha256_file
-from trtstack.oci import Layer
+from trtstack.oci.image import Layer
 from trtstack.sandbox import rootfs
 
 pytestmark = pytest.mark.slow

@@ -14,10 +14,11 @@ from support.plans import plan_of
 from support.repos import make_repo
 from support.shipping import NATIVE, offer_sdist, report_of, without_docker, write_stack
 from support.walkthrough import block, shell
+from trtstack.fetch import git
+from trtstack.fetch.programs import install as install_program
 from trtstack.files import remove_tree
 from trtstack.image import bundling
 from trtstack.lock.model import GitPin, Lock
-from trtstack.store import git
 from trtstack.store.store import Store
 
 pytestmark = pytest.mark.slow
@@ -78,7 +79,7 @@ def test_a_commit_and_our_programs_travel(tmp_path, store):
     with Store(tmp_path / "empty", offline=True) as empty:
         bundling.load(tmp_path / "bundle", empty)
         assert b"int main" in git.snapshot(empty, repo, commit).path.read_bytes()
-        assert all(empty.program(name).is_file() for name in ("bwrap", "micromamba"))
+        assert all(install_program(empty, name).is_file() for name in ("bwrap", "micromamba"))
 
 
 @pytest.mark.extended

@@ -11,7 +11,7 @@ from trtstack.image.plan import ImagePlan
 from trtstack.lock import locking
 from trtstack.lock.model import ArchivePin, BasePin, GitPin, Lock, Sdist, Wheel
 from trtstack.manifest.load import load_stack, stack_names
-from trtstack.oci import Image
+from trtstack.oci.image import Image
 
 IMAGE = Image(b"{}", ())
 HASH, COMMIT = "ab" * 32, "cd" * 20

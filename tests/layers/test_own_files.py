@@ -5,10 +5,10 @@ import pytest
 from support.plans import layer_of, plan_of
 from trtstack.errors import BadInput
 from trtstack.layers import packing
-from trtstack.layers.below import Below
+from trtstack.layers.files.base_files import BaseFiles
 from trtstack.layers.tar import with_folders
 from trtstack.lock.model import BasePin, Lock
-from trtstack.oci import Image
+from trtstack.oci.image import Image
 
 UBUNTU_LIKE = {
     "./bin": ("link", "usr/bin"),
@@ -48,8 +48,8 @@ def test_what_the_base_has_deleted_is_not_read(tmp_path, whiteout):
         layer_of(tmp_path / "a.tar", UBUNTU_LIKE),
         layer_of(tmp_path / "b.tar", {whiteout: ""}),
     )
-    assert "ubuntu" in Below(Image(b"{}", layers[:1])).text("etc/passwd")
-    assert Below(Image(b"{}", layers)).text("etc/passwd") == ""
+    assert "ubuntu" in BaseFiles(Image(b"{}", layers[:1])).text("etc/passwd")
+    assert BaseFiles(Image(b"{}", layers)).text("etc/passwd") == ""
 
 
 def test_what_tools_leave_beside_sources_stays_out_of_the_key(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from support.plans import SCRATCH, layer_of, package, plan_of
 from trtstack.errors import BadInput
 from trtstack.layers import listing
-from trtstack.layers.table import conda_layer, wheel_layer
+from trtstack.layers.assignment import conda_layer, wheel_layer
 from trtstack.layers.variables import Search, Variables, own_variables
 from trtstack.lock.model import BasePin, Lock
 from trtstack.manifest.model import Target

@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from support.plans import plan_of
 from trtstack.errors import Failed
 from trtstack.files import sha256_file
-from trtstack.layers import conda_install, listing, packing
+from trtstack.layers import listing, packing
+from trtstack.layers.conda import rattler_install
 from trtstack.layers.entries import FILE, Entry, Promised
 from trtstack.layers.readers.member import Member
 from trtstack.layers.tar import write_tar
@@ -77,7 +78,7 @@ def conda_package(folder, name, files, **rows):
 @pytest.fixture
 def staged_for(tmp_path, own_store, monkeypatch):
     """Packs a layer both ways. Returns the packages that the quick way had to install."""
-    installed, install = set(), conda_install.install
+    installed, install = set(), rattler_install.install
 
     def noting(files, *rest):
         installed.update(file.name.partition("-")[0] for file in files)
@@ -88,7 +89,7 @@ def staged_for(tmp_path, own_store, monkeypatch):
         (recipe,) = plan.layers.shipped
         with plan.layers.bench(own_store) as bench:
             with monkeypatch.context() as patch:
-                patch.setattr(conda_install, "install", noting)
+                patch.setattr(rattler_install, "install", noting)
                 (layer,) = packing.pack([recipe], bench)
             with packing.staged(recipe, bench) as entries:
                 assert layer.path.read_bytes() == packed(entries)

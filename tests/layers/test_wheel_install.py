@@ -6,7 +6,7 @@ import pytest
 
 from support.plans import small_wheel
 from trtstack.errors import BadInput
-from trtstack.layers.wheel_install import install_wheel
+from trtstack.layers.wheels.install import install_wheel
 from trtstack.platforms import LINUX_64, WIN_64
 
 

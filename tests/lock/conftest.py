@@ -4,6 +4,7 @@ import pytest
 
 from support.cli import trtstack
 from support.indexes import CondaChannel, WheelIndex
+from trtstack.fetch.programs import install as install_program
 from trtstack.lock import locking
 from trtstack.manifest.load import load_stack
 from trtstack.manifest.settings import load_settings
@@ -67,7 +68,7 @@ def index(server, workspace):
 @pytest.fixture
 def channel(server, store, monkeypatch):
     """Stands for conda-forge, behind this site's channel alias."""
-    store.program("micromamba")
+    install_program(store, "micromamba")
     monkeypatch.setenv("CONDA_CHANNEL_ALIAS", server.url)
     made = CondaChannel(server)
     for name in ("libgcc", "libstdcxx", "pip", "vc14_runtime", "ucrt"):

@@ -7,7 +7,7 @@ import pytest
 from support.cli import trtstack
 from support.repos import git, make_repo
 from trtstack.lock import locking
-from trtstack.lock.diff import Change, lock_changes
+from trtstack.lock.diff.changes import Change, lock_changes
 from trtstack.manifest.load import load_stack
 
 

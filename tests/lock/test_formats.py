@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from support.cli import trtstack
 from trtstack.errors import BadInput
-from trtstack.lock import formats, locking, places
+from trtstack.lock import formats, lockfiles, locking
 from trtstack.lock.model import (
     ArchivePin,
     BasePin,
@@ -26,7 +26,7 @@ from trtstack.manifest.load import load_stack
 
 # Written by the first release. Never regenerate these: every later release must read them.
 FROZEN = Path(__file__).with_name("format-1")
-PINS, CONDA = places.paths(FROZEN, "frozen", "linux")
+PINS, CONDA = lockfiles.paths(FROZEN, "frozen", "linux")
 
 texts = st.sampled_from(["3.10", "1e3", "no", "null", "~", "pending", "a: b", "#"]) | st.text(
     st.characters(exclude_categories=["C", "Zl", "Zp"]), min_size=1, max_size=12
@@ -150,7 +150,7 @@ def test_a_damaged_lock_is_named(old, new, message):
 @pytest.mark.parametrize("flags", [["--check"], [], ["--update"]])
 def test_a_newer_format_is_refused_and_left_alone(tmp_path, flags):
     shutil.copytree(FROZEN, tmp_path, dirs_exist_ok=True)
-    pins = places.paths(tmp_path, "frozen", "linux")[0]
+    pins = lockfiles.paths(tmp_path, "frozen", "linux")[0]
     newer = pins.read_bytes().replace(b"format: 1", b"format: 2")
     pins.write_bytes(newer)
     assert (

@@ -6,9 +6,9 @@ import pytest
 
 from trtstack.compat.tables import table
 from trtstack.errors import BadInput, Unreachable
-from trtstack.lock import providers
-from trtstack.lock.archives import archive_pins
-from trtstack.lock.conda_specs import conda_requests
+from trtstack.lock import components
+from trtstack.lock.archives.resolve import archive_pins
+from trtstack.lock.conda.specs import conda_requests
 from trtstack.store.store import Store
 
 BUILDS = [{"name": "plugin", "path": "."}]
@@ -38,7 +38,7 @@ def target(workspace):
     ],
 )
 def test_cuda_comes_only_from_those_who_have_what_the_target_needs(target, keys, expected):
-    assert providers.candidates(target(**keys), "cuda", None) == expected
+    assert components.candidates(target(**keys), "cuda", None) == expected
 
 
 @pytest.mark.parametrize(("tensorrt", "cublas"), [("8.6.1.6", True), ("10.13.3.9", False)])
@@ -69,7 +69,7 @@ def test_a_cross_build_with_tests_gets_an_emulator(target):
 
 def test_sources_that_cannot_compile_are_refused(target):
     with pytest.raises(BadInput, match="no whole compiler"):
-        providers.candidates(
+        components.candidates(
             target("win-64", cuda={"version": "12.9", "from": "pip"}), "cuda", None
         )
     with pytest.raises(BadInput, match="no nvcc or headers"):

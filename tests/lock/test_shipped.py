@@ -9,9 +9,11 @@ from support.cli import trtstack
 from support.needs import REPO
 from trtstack import process
 from trtstack.compat import facts
-from trtstack.lock import formats, locking, places
+from trtstack.fetch.programs import install as install_program
+from trtstack.lock import formats, lockfiles, locking
 from trtstack.lock.pending import describe, pending_pins
 from trtstack.manifest.load import load_stack, stack_names
+from trtstack.net import solver_env
 
 PAIRS = {
     f"{stack.name}:{target.name}": (stack, target)
@@ -37,8 +39,8 @@ def shipped(lock):
 def test_lock_is_fresh_unedited_and_names_no_registry(name):
     stack, target = PAIRS[name]
     assert locking.state(stack, target).reasons == [], "run `trtstack lock`"
-    record = places.read(REPO, stack.name, target.name)
-    pins, conda = places.paths(REPO, stack.name, target.name)
+    record = lockfiles.read(REPO, stack.name, target.name)
+    pins, conda = lockfiles.paths(REPO, stack.name, target.name)
     assert formats.pins_text(record) == pins.read_text("utf-8")
     assert formats.conda_text(record, stack.path.name) == conda.read_text("utf-8")
     assert all(p.url.startswith("${CONDA_CHANNEL_ALIAS}/conda-forge/") for p in record.lock.conda)
@@ -46,7 +48,7 @@ def test_lock_is_fresh_unedited_and_names_no_registry(name):
 
 
 def test_no_lock_outlives_its_target():
-    expected = {p for s, t in PAIRS.values() for p in places.paths(REPO, s.name, t.name)}
+    expected = {p for s, t in PAIRS.values() for p in lockfiles.paths(REPO, s.name, t.name)}
     assert set((REPO / "lockfiles").glob("*/*")) == expected
 
 
@@ -108,21 +110,24 @@ def test_shipped_stack_uses_the_packaged_lock_and_relocks_into_the_workspace(tmp
     assert list(tmp_path.iterdir()) == []
 
     stack = load_stack("rtx1.4-cu12.9", tmp_path)
-    packaged = places.paths(REPO, stack.name, "linux")[0].read_bytes()
+    packaged = lockfiles.paths(REPO, stack.name, "linux")[0].read_bytes()
     changed = stack.targets[0].model_copy(update={"conda": ("zstd",)})
     locking.ensure(stack, changed, store)
-    assert "zstd" in places.paths(tmp_path, stack.name, "linux")[0].read_text("utf-8")
-    assert places.paths(REPO, stack.name, "linux")[0].read_bytes() == packaged
+    assert "zstd" in lockfiles.paths(tmp_path, stack.name, "linux")[0].read_text("utf-8")
+    assert lockfiles.paths(REPO, stack.name, "linux")[0].read_bytes() == packaged
     assert locking.state(stack, stack.targets[0]).reasons == []
 
 
 @pytest.mark.slow
 def test_stock_conda_lock_installs_the_committed_lock(tmp_path, store):
-    conda = places.paths(REPO, "rtx1.4-cu12.9", "linux")[1]
-    micromamba, prefix = store.program("micromamba"), tmp_path / "env"
+    conda = lockfiles.paths(REPO, "rtx1.4-cu12.9", "linux")[1]
+    micromamba, prefix = install_program(store, "micromamba"), tmp_path / "env"
     process.run(
         [sys.executable, "-m", "conda_lock", "install", "--conda", micromamba, "-p", prefix, conda],
-        env={**store.solver_env(), "MAMBA_ROOT_PREFIX": str(tmp_path / "mamba")},
+        env={
+            **solver_env.variables(store.network),
+            "MAMBA_ROOT_PREFIX": str(tmp_path / "mamba"),
+        },
     )
     lock = lock_of("rtx1.4-cu12.9:linux")
     installed = {path.stem for path in (prefix / "conda-meta").glob("*.json")}

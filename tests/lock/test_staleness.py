@@ -7,7 +7,7 @@ import pytest
 
 from support.indexes import wheel
 from trtstack.errors import BadInput, Failed
-from trtstack.lock import local, locking
+from trtstack.lock import local_files, locking
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_files_from_two_runs_are_stale_and_keep_their_pins(workspace):
 
 @pytest.mark.parametrize("large", [False, True])
 def test_a_changed_local_archive_is_stale(workspace, monkeypatch, large):
-    monkeypatch.setattr(local, "_HASH_ONCE_ABOVE", 0 if large else 100)
+    monkeypatch.setattr(local_files, "_HASH_ONCE_ABOVE", 0 if large else 100)
     archive = workspace.root / "sdk.zip"
     archive.write_bytes(b"one")
     before = workspace.slim(archives=[{"name": "sdk", "url": "../sdk.zip"}]).lock(offline=True)

@@ -112,7 +112,8 @@ def test_finding_what_is_there_imports_no_network_library(new_store):
     sha256 = store.remember("key", writing(b"layer")).sha256
     code = f"""
 import sys, pathlib
-from trtstack.store import bases, git, preflight
+from trtstack.fetch import git, preflight
+from trtstack.registry import base_images
 from trtstack.store.store import Store, Download
 with Store(pathlib.Path(sys.argv[1])) as store:
     wanted = [Download("file", "{sha256}", url="${{CONDA_CHANNEL_ALIAS}}/file")]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trtstack.errors import Unreachable
-from trtstack.store import urls
+from trtstack.net import urls
 from trtstack.store.model import Download
 
 BEARER = {"bearer": "env:FILES_TOKEN"}

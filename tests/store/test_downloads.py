@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from trtstack.errors import BadInput, Unreachable
-from trtstack.store.index import file_names
+from trtstack.net.wheel_index import file_names
 from trtstack.store.model import Download
 
 CONTENT = random.Random(1).randbytes(300_000)

@@ -4,7 +4,7 @@ import pytest
 
 from support.repos import git, make_repo
 from trtstack.errors import BadInput, Unreachable
-from trtstack.store import git as snapshots
+from trtstack.fetch import git as snapshots
 
 
 def members(blob):

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from support.registry import tar_of
 from trtstack.errors import BadInput, Unreachable
 from trtstack.platforms import LINUX_64, LINUX_AARCH64, WIN_64
-from trtstack.store import bases, references
-from trtstack.store.compression import compress
-from trtstack.store.registry import push
+from trtstack.registry import base_images, references
+from trtstack.registry.compression import compress
+from trtstack.registry.push import push
 
 LAYERS = [{"etc/os-release": b"ID=test"}, {"big": random.Random(1).randbytes(2_500_000)}]
 slow = pytest.mark.slow
@@ -51,14 +51,17 @@ def test_parallel_gzip_is_gzip(chunks):
 @slow
 def test_a_base_is_pulled_by_digest_and_kept_uncompressed(registry, base, new_store):
     reference, digest = base
-    assert bases.resolve(new_store(), reference) == digest
-    image = bases.fetch(new_store(), reference, digest, LINUX_64)
+    assert base_images.resolve(new_store(), reference) == digest
+    image = base_images.fetch(new_store(), reference, digest, LINUX_64)
     assert [layer.path.read_bytes() for layer in image.layers] == [tar_of(x) for x in LAYERS]
     assert image.env == {"PATH": "/bin"}
-    assert bases.fetch(new_store(offline=True), reference, digest, LINUX_64).config == image.config
+    assert (
+        base_images.fetch(new_store(offline=True), reference, digest, LINUX_64).config
+        == image.config
+    )
 
     image.layers[1].path.write_bytes(b"damaged")
-    again = bases.fetch(new_store(), reference, digest, LINUX_64)
+    again = base_images.fetch(new_store(), reference, digest, LINUX_64)
     assert [layer.cached for layer in again.layers] == [True, False]
 
 
@@ -68,22 +71,22 @@ def test_an_index_gives_the_targets_platform(registry, base, new_store):
     both = f"{registry.host}/nvidia/cuda:both"
     registry.crane("index", "append", "-t", both, "-m", base[0], "-m", arm)
     store = new_store()
-    digest = bases.resolve(store, both)
-    assert bases.fetch(store, both, digest, LINUX_AARCH64).document["architecture"] == "arm64"
-    assert bases.fetch(store, both, digest, LINUX_64).document["architecture"] == "amd64"
+    digest = base_images.resolve(store, both)
+    assert base_images.fetch(store, both, digest, LINUX_AARCH64).document["architecture"] == "arm64"
+    assert base_images.fetch(store, both, digest, LINUX_64).document["architecture"] == "amd64"
     with pytest.raises(BadInput, match="is for linux/amd64, linux/arm64, and the target needs"):
-        bases.fetch(store, both, digest, WIN_64)
+        base_images.fetch(store, both, digest, WIN_64)
     with pytest.raises(BadInput, match="needs linux/arm64"):
-        bases.fetch(store, *base, LINUX_AARCH64)
+        base_images.fetch(store, *base, LINUX_AARCH64)
 
 
 @slow
 def test_a_deleted_base_is_explained(registry, base, new_store):
     gone = f"{registry.host}/nvidia/cuda:10.2-cudnn7"
     with pytest.raises(Unreachable, match="does not have it") as by_tag:
-        bases.resolve(new_store(), gone)
+        base_images.resolve(new_store(), gone)
     with pytest.raises(Unreachable) as by_digest:
-        bases.fetch(new_store(), gone, "sha256:" + "1" * 64, LINUX_64)
+        base_images.fetch(new_store(), gone, "sha256:" + "1" * 64, LINUX_64)
     assert "NVIDIA deletes" in by_tag.value.fix and "scratch" in by_digest.value.fix
 
 
@@ -93,7 +96,7 @@ def test_a_base_falls_back_through_its_mirrors(registry, base, new_store, closed
     places = [closed, server.url, f"{registry.host}/absent", f"{registry.host}/nvidia"]
     vendor = closed.removeprefix("http://")
     store = new_store(mirrors={f"{vendor}/vendor": places})
-    assert len(bases.fetch(store, f"{vendor}/vendor/cuda:12", base[1], LINUX_64).layers) == 2
+    assert len(base_images.fetch(store, f"{vendor}/vendor/cuda:12", base[1], LINUX_64).layers) == 2
 
 
 def test_docker_hub_has_several_names(new_store):
@@ -109,19 +112,19 @@ def test_a_pushed_image_is_valid_and_is_not_compressed_twice(
     registry, base, new_store, monkeypatch
 ):
     store, reference = new_store(), f"{registry.host}/team/app:1"
-    image = bases.fetch(store, *base, LINUX_64)
+    image = base_images.fetch(store, *base, LINUX_64)
     digest = push(store, image, reference)
     assert registry.crane("digest", reference) == digest
     assert registry.crane("validate", "--remote", reference).startswith("PASS")
-    assert bases.fetch(new_store("other"), reference, digest, LINUX_64).digest == image.digest
-    monkeypatch.delattr("trtstack.store.registry.compress")
+    assert base_images.fetch(new_store("other"), reference, digest, LINUX_64).digest == image.digest
+    monkeypatch.delattr("trtstack.registry.push.compress")
     assert push(store, image, f"{registry.host}/team/app:2") == digest
 
 
 @slow
 def test_a_failed_push_says_why(registry, base, new_store, closed):
     store = new_store()
-    image = bases.fetch(store, *base, LINUX_64)
+    image = base_images.fetch(store, *base, LINUX_64)
     with pytest.raises(Unreachable, match=r"could not push.*refused"):
         push(store, image, f"{closed}/app:1")
     with pytest.raises(BadInput, match="has a digest"):
@@ -162,7 +165,7 @@ def test_a_registry_login_is_found(guarded, base, new_store, home, monkeypatch, 
     (front, cdn), settings = guarded, {}
     reference = f"{front.host}/cuda:12"
     with pytest.raises(Unreachable, match="HTTP 401") as raised:
-        bases.fetch(new_store(), reference, base[1], LINUX_64)
+        base_images.fetch(new_store(), reference, base[1], LINUX_64)
     assert "docker login" in raised.value.fix
 
     auths = json.dumps({"auths": {front.host: {"auth": base64.b64encode(b"ci:pw").decode()}}})
@@ -182,5 +185,5 @@ def test_a_registry_login_is_found(guarded, base, new_store, home, monkeypatch, 
         monkeypatch.setenv("PATH", str(home), prepend=":")
     else:
         (home / ".netrc").write_text("machine 127.0.0.1 login ci password pw\n")
-    assert len(bases.fetch(new_store(**settings), reference, base[1], LINUX_64).layers) == 2
+    assert len(base_images.fetch(new_store(**settings), reference, base[1], LINUX_64).layers) == 2
     assert cdn.requests and not any("Authorization" in r.headers for r in cdn.requests)

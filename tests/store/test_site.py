@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from trtstack.errors import Unreachable
-from trtstack.store import solvers
+from trtstack.net import solver_env
 from trtstack.store.model import Download
 
 PIP, CONDA, UV = ".config/pip/pip.conf", ".condarc", ".config/uv/uv.toml"
@@ -70,7 +70,7 @@ def test_the_channel_alias(new_store, configure, closed, where, template):
     configure(where, template, closed)
     store = new_store()
     assert store.network.expand("${CONDA_CHANNEL_ALIAS}/conda-forge/a") == f"{closed}/conda-forge/a"
-    assert store.solver_env()["MAMBA_CHANNEL_ALIAS"] == closed
+    assert solver_env.variables(store.network)["MAMBA_CHANNEL_ALIAS"] == closed
 
 
 def test_a_broken_config_is_a_warning(new_store, configure, closed, caplog):
@@ -94,7 +94,7 @@ def test_the_proxy(new_store, configure, server, closed, where, template):
     store.get(download)
     (request,) = server.requests
     assert (request.target, request.headers["Proxy-Authorization"]) == (download.url, "Basic dTpw")
-    assert store.solver_env()["http_proxy"] == f"http://u:p@{server.host}"
+    assert solver_env.variables(store.network)["http_proxy"] == f"http://u:p@{server.host}"
 
 
 def test_no_proxy_and_a_dead_proxy(new_store, configure, server, closed):
@@ -135,7 +135,7 @@ def test_a_company_ca(new_store, new_server, configure, certificate, where, temp
     configure(where, template, certificate[0])
     store = new_store()
     assert store.get(download).size == 1
-    bundle = Path(store.solver_env()["SSL_CERT_FILE"]).read_text()
+    bundle = Path(solver_env.variables(store.network)["SSL_CERT_FILE"]).read_text()
     assert certificate[0].read_text().strip() in bundle and bundle.count("BEGIN") > 1
 
 
@@ -158,7 +158,7 @@ def test_solvers_get_the_first_mirror_that_answers(new_store, configure, server,
         credentials={f"{server.url}/simple": {"user": "ci", "password": "env:PASSWORD"}},
         indexes={"torch": f"{closed}/torch"},
     )
-    env = store.solver_env()
+    env = solver_env.variables(store.network)
     assert env["CONDA_CHANNEL_ALIAS"] == f"{server.url}/conda"
     assert env["UV_DEFAULT_INDEX"] == f"http://ci:p%40ss@{server.host}/simple"
-    assert solvers.index_url(store.network, "torch") == f"{server.url}/torch"
+    assert solver_env.index_url(store.network, "torch") == f"{server.url}/torch"

@@ -8,8 +8,8 @@ import yaml
 
 from support.cli import trtstack
 from support.indexes import CondaChannel, WheelIndex
+from trtstack.fetch import programs
 from trtstack.files import write_file
-from trtstack.store import programs
 
 pytestmark = pytest.mark.slow
 PASSWORD = "p@ss/w0rd-7c1"

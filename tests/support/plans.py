@@ -9,7 +9,7 @@ from trtstack.files import sha256_file
 from trtstack.image.plan import ImagePlan
 from trtstack.lock.model import CondaPackage, Lock, Wheel
 from trtstack.manifest.model import Stack, Target
-from trtstack.oci import Layer
+from trtstack.oci.image import Layer
 
 SCRATCH = ("sysroot_linux-64", "bash", "coreutils")
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from support.fileserver import free_port
 from trtstack import process
+from trtstack.fetch.programs import install as install_program
 from trtstack.store.store import Store
 
 
@@ -85,6 +86,6 @@ def _add_blob(tar, content, name=None):
 @contextmanager
 def loopback_registry():
     with Store.open() as store:
-        crane, port = store.program("crane"), free_port()
+        crane, port = install_program(store, "crane"), free_port()
         with serving([crane, "registry", "serve", "--address", f"127.0.0.1:{port}"], port):
             yield Registry(f"127.0.0.1:{port}", crane)

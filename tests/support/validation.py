@@ -14,9 +14,9 @@ from onnx import TensorProto, helper, numpy_helper
 
 from support.needs import need
 from trtstack.checks import Check
+from trtstack.jobs.subject import PrefixSubject
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
-from trtstack.validate.subject import PrefixSubject
 from trtstack.validate.suite import Suite
 
 PYTHON = ".".join(map(str, sys.version_info[:3]))

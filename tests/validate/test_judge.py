@@ -10,13 +10,13 @@ from onnx import numpy_helper
 from support.fileserver import FileServer
 from support.needs import shared
 from support.validation import answer_job, hand_made_export, small_model
+from trtstack.engines import precision
 from trtstack.errors import BadInput, Unreachable
 from trtstack.files import sha256_file
+from trtstack.jobs.job import Job
+from trtstack.jobs.results import read_results
 from trtstack.manifest.model import ModelFile, TensorRT, Validate
 from trtstack.validate import model_checks, versions
-from trtstack.validate.engines import precision
-from trtstack.validate.job import Job
-from trtstack.validate.results import read_results
 
 RTX = {"python": "3.12.1", "tensorrt": "1.4.0.76"}
 

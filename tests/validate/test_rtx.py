@@ -9,15 +9,15 @@ import pytest
 from support.docker import client
 from support.needs import need, need_docker
 from support.validation import answer_job, compile_library
+from trtstack.jobs.execution import executed
+from trtstack.jobs.job import Job
+from trtstack.jobs.subject import PrefixSubject
 from trtstack.lock import locking
 from trtstack.manifest.load import load_stack
 from trtstack.manifest.model import Build
 from trtstack.sandbox import gpu
-from trtstack.validate import built, versions
-from trtstack.validate.execution import executed
-from trtstack.validate.job import Job
+from trtstack.validate import build_checks, versions
 from trtstack.validate.model_checks import DATA
-from trtstack.validate.subject import PrefixSubject
 
 pytestmark = pytest.mark.slow
 
@@ -148,10 +148,10 @@ def test_other_versions_than_the_locked_ones_fail(subject):
 def test_plugins_must_reach_the_real_registry(subject, export, source, named, verdict):
     compile_library(export / "own/lib/libown.so", source)
     record = {"format": 1, "files": {"lib/libown.so": []}}
-    (export / "own" / built.BUILD_RECORD).write_text(json.dumps(record))
+    (export / "own" / build_checks.BUILD_RECORD).write_text(json.dumps(record))
     builds = (Build.model_construct(name="own", plugins=(named,)),)
     job = Job(replace(subject, target=subject.target.model_copy(update={"builds": builds})))
-    (planned,) = built.plan_plugins(job, built.source_builds(job.subject))
+    (planned,) = build_checks.plan_plugins(job, build_checks.source_builds(job.subject))
     with executed(job, "plugins") as results:
         assert planned.judge(results) == verdict
 

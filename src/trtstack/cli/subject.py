@@ -6,11 +6,11 @@ from trtstack import pipeline
 from trtstack.cli import output
 from trtstack.errors import BadInput
 from trtstack.image.plan import ImagePlan
+from trtstack.jobs.job import START_FILE
+from trtstack.jobs.subject import ImageSubject, PrefixSubject, Subject
 from trtstack.lock import locking
 from trtstack.manifest.model import Stack, Target
 from trtstack.store.store import Store
-from trtstack.validate.job import START_FILE
-from trtstack.validate.subject import ImageSubject, PrefixSubject, Subject
 
 
 def choose(

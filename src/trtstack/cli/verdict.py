@@ -9,7 +9,7 @@ from trtstack.cli import output
 
 if TYPE_CHECKING:
     from trtstack.manifest.model import Target
-    from trtstack.oci import Image
+    from trtstack.oci.image import Image
 
 
 def show(

@@ -12,7 +12,6 @@ from trtstack.compat.tables import table
 from trtstack.compat.versions import below, minors, starts
 from trtstack.manifest.draft import Draft
 from trtstack.manifest.gpus import Gpu
-from trtstack.manifest.load import DEFAULT_BASES
 from trtstack.platforms import PLATFORMS
 
 ANY = ">=0"
@@ -105,7 +104,7 @@ def _candidates(draft: Draft, gpu: Gpu | None, driver: str | None) -> Iterator[S
     for tensorrt in _tensorrts(draft):
         s = Situation(
             platform=draft.platform,
-            base=DEFAULT_BASES[PLATFORMS[draft.platform].os],
+            base=PLATFORMS[draft.platform].default_base,
             tensorrt=tensorrt,
             flavor=draft.flavor,
             own_archive=bool(draft.tensorrt_url),

@@ -8,12 +8,20 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from trtstack import process
-from trtstack.doctor.engine import Gpu
 from trtstack.errors import Failed
 
 _PF_AVX_INSTRUCTIONS_AVAILABLE = 39
 _TIMEOUT = 20
+
+
+class Gpu(BaseModel, frozen=True):
+    """One GPU of a machine, as its driver names it."""
+
+    name: str
+    sm: int
 
 
 @dataclass(frozen=True)

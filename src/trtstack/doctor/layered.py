@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from trtstack.doctor.filesystem import Extent, Files
 from trtstack.errors import Failed
-from trtstack.overlay import MOST_LINKS, OPAQUE, WHITEOUT
-from trtstack.tar_index import Member, members
+from trtstack.oci.overlay import MOST_LINKS, OPAQUE, WHITEOUT
+from trtstack.oci.tar_index import Member, members
 
 _Folder: TypeAlias = "dict[str, _Node]"
 _Node: TypeAlias = "_Folder | Extent | str"

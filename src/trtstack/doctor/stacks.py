@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from trtstack import stored
+from trtstack import versioned_json
 from trtstack.doctor import programs
 from trtstack.doctor.examine import Examined, examine
 from trtstack.doctor.filesystem import Disk, Files
@@ -18,7 +18,7 @@ from trtstack.doctor.versions import identify
 from trtstack.errors import BadInput
 from trtstack.layers.metadata import BUILD_RECORD, FILE_NAME, FORMAT
 from trtstack.manifest.model import Target
-from trtstack.oci import Image
+from trtstack.oci.image import Image
 from trtstack.platforms import PLATFORMS, PlatformName
 
 _MAIN_LIBRARIES = {
@@ -83,7 +83,7 @@ def _read_metadata(path: Path) -> _Metadata:
     fix = "Export the stack again."
     if not path.is_file():
         raise BadInput(f"{path} is missing", fix)
-    return stored.parse(path.read_bytes(), path, _Metadata, FORMAT, fix)
+    return versioned_json.parse(path.read_bytes(), path, _Metadata, FORMAT, fix)
 
 
 def _installed(files: Files, root: str) -> Installed:

@@ -8,7 +8,7 @@ from trtstack.doctor.finding import Finding, some
 from trtstack.doctor.stacks import examine_export, examine_image
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
-from trtstack.oci import Image
+from trtstack.oci.image import Image
 
 NAME = "libraries"
 _SHOWN = 5

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from trtstack.doctor import inventory, portability, programs, stacks
+from trtstack.doctor import inventory, programs, stacks
 from trtstack.doctor.examine import Examined, examine
 from trtstack.doctor.finding import Finding
 from trtstack.doctor.hardware import Hardware, this_hardware
 from trtstack.doctor.loading import Program, follow
 from trtstack.doctor.machine import Machine, this_machine
 from trtstack.doctor.rules import host, mixed, runtimes
+from trtstack.engines import portability
 from trtstack.errors import BadInput
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
-from trtstack.oci import Image
+from trtstack.oci.image import Image
 
 
 @dataclass(frozen=True)

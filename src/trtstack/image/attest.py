@@ -7,7 +7,7 @@ from typing import Any
 from trtstack.files import write_file
 from trtstack.image import sbom
 from trtstack.image.plan import ImagePlan
-from trtstack.oci import Image
+from trtstack.oci.image import Image
 
 SBOM_FILE, PROVENANCE_FILE = "sbom.cdx.json", "provenance.json"
 

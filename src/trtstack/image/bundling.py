@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
-from trtstack.image import sources
+from trtstack.fetch import programs
+from trtstack.image import fetching
 from trtstack.image.plan import ImagePlan
-from trtstack.lock import places
+from trtstack.lock import lockfiles
 from trtstack.manifest.model import Stack
-from trtstack.store import bundle, inventory, programs
+from trtstack.store import bundle, inventory
 from trtstack.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -18,9 +19,9 @@ log = logging.getLogger(__name__)
 def write(plan: ImagePlan, site: Store, path: Path) -> bundle.Contents:
     """The bundle holds what a fresh view of the store touches while it fetches everything."""
     ours = programs.downloads()
-    names = {one.sha256: one.file for one in (*sources.downloads(plan), *ours)}
+    names = {one.sha256: one.file for one in (*fetching.downloads(plan), *ours)}
     with Store(site.root, site.settings, site.offline) as store:
-        sources.fetch_all(plan, store)
+        fetching.fetch_all(plan, store)
         store.fetch(ours)
         used = inventory.used(store)
         contents = bundle.Contents(
@@ -55,8 +56,8 @@ def _reference(plan: ImagePlan) -> Iterator[tuple[str, bytes]]:
     while stack:
         yield f"stacks/{stack.path.name}", stack.path.read_bytes()
         stack = stack.parent
-    for root in places.roots(plan.stack):
-        files = places.paths(root, plan.stack.name, plan.target.name)
+    for root in lockfiles.roots(plan.stack):
+        files = lockfiles.paths(root, plan.stack.name, plan.target.name)
         if all(file.is_file() for file in files):
             yield from ((file.relative_to(root).as_posix(), file.read_bytes()) for file in files)
             return

@@ -4,8 +4,8 @@ from contextlib import ExitStack
 
 from trtstack.image.plan import ImagePlan
 from trtstack.layers import listing, packing
-from trtstack.layers.assemble import ImageSettings, assemble
-from trtstack.oci import Image, Layer
+from trtstack.layers.image_config import ImageSettings, assemble
+from trtstack.oci.image import Image, Layer
 from trtstack.sandbox.daemon import Daemon
 from trtstack.source.compile import compile_all
 from trtstack.store.store import Store

@@ -8,7 +8,8 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from trtstack.image.plan import ImagePlan
-from trtstack.layers import metadata, own_files
+from trtstack.layers import metadata
+from trtstack.layers.files import own_files
 from trtstack.layers.plan import STACK_LABEL
 from trtstack.layers.variables import Search, Variables
 from trtstack.platforms import LINUX_64

@@ -17,7 +17,7 @@ from trtstack.layers.entries import Entry
 from trtstack.layers.recipe import Recipe
 from trtstack.layers.tar import write_folder
 from trtstack.layers.variables import Variables, own_variables, stack_variables
-from trtstack.oci import Layer
+from trtstack.oci.image import Layer
 from trtstack.sandbox.prefix import ACTIVATE
 from trtstack.store.store import Store
 
@@ -64,7 +64,7 @@ def write(plan: ImagePlan, store: Store, out: Path) -> None:
 
             finish_export(plan, store, folder)
     if windows:
-        from trtstack.image.windows.sources import compile_in
+        from trtstack.image.windows.compiling import compile_in
 
         compile_in(plan, out)
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from trtstack.layers import metadata, own_files
-from trtstack.layers.assemble import ImageSettings
+from trtstack.layers import metadata
+from trtstack.layers.files import own_files
+from trtstack.layers.image_config import ImageSettings
 from trtstack.layers.plan import STACK_LABEL, LayerPlan
 from trtstack.layers.recipe import Recipe
 from trtstack.layers.variables import Search, Variables, own_variables

@@ -5,8 +5,8 @@ import logging
 from trtstack.errors import Failed
 from trtstack.image import attest
 from trtstack.image.plan import ImagePlan
-from trtstack.oci import Image
-from trtstack.store import registry
+from trtstack.oci.image import Image
+from trtstack.registry.push import push as upload
 from trtstack.store.store import Store
 from trtstack.validate import report
 
@@ -19,7 +19,7 @@ def push(
     """Returns the manifest's digest."""
     _admit(plan, image, allow_unvalidated)
     attest.write(plan, image)
-    return registry.push(store, image, reference)
+    return upload(store, image, reference)
 
 
 def _admit(plan: ImagePlan, image: Image, allow_unvalidated: bool) -> None:

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 
 from trtstack.image.plan import ImagePlan
 from trtstack.lock.model import ArchivePin, BasePin, CondaPackage, GitPin, Wheel
-from trtstack.store import urls
+from trtstack.net import urls
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,15 @@ from typing import IO, Any, BinaryIO
 
 from trtstack.errors import Failed
 from trtstack.files import CHUNK
-from trtstack.image import context, sources
+from trtstack.image import build_context, fetching
 from trtstack.image.plan import ImagePlan
 from trtstack.layers.entries import tree_entries
 from trtstack.layers.tar import write_tar
-from trtstack.oci import Image
+from trtstack.oci.image import Image
 from trtstack.platforms import Platform
+from trtstack.registry.compression import decompress
 from trtstack.sandbox import daemon
 from trtstack.sandbox.daemon import Daemon, explained
-from trtstack.store.compression import decompress
 from trtstack.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -42,10 +42,10 @@ def require_daemon(system: Platform) -> Daemon:
 def build(plan: ImagePlan, store: Store) -> Image:
     system = plan.target.system
     docker = require_daemon(system)
-    sources.require_all(plan, store, with_base=system.os == "linux")
+    fetching.require_all(plan, store, with_base=system.os == "linux")
     with store.scratch() as scratch, _local_base(plan, store, docker) as base:
         (folder := scratch / "context").mkdir()
-        context.write(plan, store, folder, base)
+        build_context.write(plan, store, folder, base)
         with (scratch / "context.tar").open("w+b") as packed:
             write_tar(tree_entries(folder, ""), packed)
             packed.seek(0)

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import BinaryIO
 
-from trtstack import tar_index
 from trtstack.files import canonical_json, input_key
-from trtstack.oci import Layer
+from trtstack.oci import tar_index
+from trtstack.oci.image import Layer
 from trtstack.store.store import Store
 
 log = logging.getLogger(__name__)

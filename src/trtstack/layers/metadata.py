@@ -2,8 +2,8 @@
 
 import json
 
-from trtstack.layers.accounts import HOME
 from trtstack.layers.entries import Entry, text_entry
+from trtstack.layers.files.accounts import HOME
 from trtstack.layers.recipe import Part
 from trtstack.layers.variables import Search
 from trtstack.lock.model import Lock

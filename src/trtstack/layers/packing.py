@@ -13,11 +13,11 @@ from typing import BinaryIO
 from trtstack import progress
 from trtstack.files import remove_tree
 from trtstack.layers import listing
-from trtstack.layers.bench import Bench
 from trtstack.layers.entries import BrokenPromise, Entry
 from trtstack.layers.recipe import Recipe
 from trtstack.layers.tar import write_tar
-from trtstack.oci import Layer
+from trtstack.layers.workbench import Workbench
+from trtstack.oci.image import Layer
 from trtstack.store.model import Download
 from trtstack.store.store import Store
 
@@ -32,7 +32,7 @@ def missing_downloads(recipes: Sequence[Recipe], store: Store) -> list[Download]
     return list(dict.fromkeys(download for recipe in missing for download in recipe.downloads))
 
 
-def pack(recipes: Sequence[Recipe], bench: Bench) -> Iterator[Layer]:
+def pack(recipes: Sequence[Recipe], bench: Workbench) -> Iterator[Layer]:
     """Yields the layers in order, each as soon as it is there."""
     bench.store.start(missing_downloads(recipes, bench.store))
     # More layers than cores would only delay the lowest, which Docker needs first.
@@ -43,7 +43,7 @@ def pack(recipes: Sequence[Recipe], bench: Bench) -> Iterator[Layer]:
         pool.shutdown(cancel_futures=True)
 
 
-def _layer(recipe: Recipe, bench: Bench) -> Layer:
+def _layer(recipe: Recipe, bench: Workbench) -> Layer:
     def make(out: BinaryIO) -> None:
         with progress.track(f"layer {recipe.name}") as update:
             try:
@@ -63,7 +63,7 @@ def _layer(recipe: Recipe, bench: Bench) -> Layer:
 
 
 @contextmanager
-def staged(recipe: Recipe, bench: Bench) -> Iterator[list[Entry]]:
+def staged(recipe: Recipe, bench: Workbench) -> Iterator[list[Entry]]:
     """The recipe's entries, whose files last until the block ends."""
     stage = Path(tempfile.mkdtemp(dir=bench.folder))
     try:

@@ -5,16 +5,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
-from trtstack.layers import archives, conda, listing, packing, scratch, wheels
-from trtstack.layers.accounts import HOME
-from trtstack.layers.assemble import ImageSettings, assemble
-from trtstack.layers.bench import Bench
+from trtstack.layers import listing, packing, scratch
+from trtstack.layers.archives import archive_parts
+from trtstack.layers.assignment import ORDER
+from trtstack.layers.conda import conda_parts
+from trtstack.layers.files.accounts import HOME
+from trtstack.layers.image_config import ImageSettings, assemble
 from trtstack.layers.recipe import Part, Recipe
-from trtstack.layers.table import ORDER
 from trtstack.layers.variables import Search, Variables, search_order, stack_variables
+from trtstack.layers.wheels import wheel_parts
+from trtstack.layers.workbench import Workbench
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
-from trtstack.oci import Image, Layer
+from trtstack.oci.image import Image, Layer
 from trtstack.platforms import PLATFORMS, Platform
 from trtstack.store.store import Store
 
@@ -41,7 +44,11 @@ class LayerPlan:
     def parts(self) -> list[Part]:
         """Of the target's own packages and archives: all that an export needs."""
         lock = self.lock
-        return [*conda.parts(lock), *archives.parts(self.target, lock), *wheels.parts(lock)]
+        return [
+            *conda_parts.parts(lock),
+            *archive_parts.parts(self.target, lock),
+            *wheel_parts.parts(lock),
+        ]
 
     @cached_property
     def search(self) -> Search:
@@ -78,7 +85,9 @@ class LayerPlan:
         packages = [p for p in self.lock.conda if p.platform == platform.name]
         tools = (
             scratch.part(self.lock, platform, CROSS_TOP),
-            conda.package_part("toolchain", packages, self.lock, build_only=True, top=CROSS_TOP),
+            conda_parts.package_part(
+                "toolchain", packages, self.lock, build_only=True, top=CROSS_TOP
+            ),
         )
         own = (recipe for recipe in (*self.shipped, *self.build_only) if recipe.name != "base")
         return [Recipe("cross-tools", CROSS_TOP, tools), *own]
@@ -107,18 +116,18 @@ class LayerPlan:
     def base(self, store: Store) -> Image | None:
         if not (pin := self.lock.base):
             return None
-        from trtstack.store import bases
+        from trtstack.registry import base_images
 
-        digest = pin.digest or bases.resolve(store, pin.reference)
-        return bases.fetch(store, pin.reference, digest, self.target.system)
+        digest = pin.digest or base_images.resolve(store, pin.reference)
+        return base_images.fetch(store, pin.reference, digest, self.target.system)
 
     @contextmanager
     def bench(
         self, store: Store, base: Image | None = None, root: str | None = None
-    ) -> Iterator[Bench]:
+    ) -> Iterator[Workbench]:
         with store.scratch() as folder:
             root = root or self.target.system.root
-            yield Bench(store, self.target, self.lock, root, folder, base)
+            yield Workbench(store, self.target, self.lock, root, folder, base)
 
     def search_in(self, layers: Sequence[Layer], store: Store) -> Search:
         """`search`, with its globs replaced by the folders that these layers hold."""

@@ -10,12 +10,12 @@ from trtstack.layers.entries import Entry
 from trtstack.store.model import Download
 
 if TYPE_CHECKING:
-    from trtstack.layers.bench import Bench
+    from trtstack.layers.workbench import Workbench
 
 PACKER_FORMAT = 1
 """Part of every key. It goes up when the same inputs would give other bytes."""
 
-Maker = Callable[["Bench", Path], Iterable[Entry]]
+Maker = Callable[["Workbench", Path], Iterable[Entry]]
 """Gets the shared tools, and an empty folder that lasts until its entries are packed."""
 
 

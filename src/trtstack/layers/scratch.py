@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from trtstack.errors import BadInput
-from trtstack.layers.bench import Bench
 from trtstack.layers.entries import Entry, text_entry
 from trtstack.layers.recipe import Part
+from trtstack.layers.workbench import Workbench
 from trtstack.lock.model import CondaPackage, Lock
 from trtstack.platforms import Platform
 
@@ -58,21 +58,21 @@ def _entries(
     programs: list[CondaPackage],
     platform: Platform,
     top: str,
-    bench: Bench,
+    bench: Workbench,
     _folder: Path,
 ) -> Iterable[Entry]:
-    from trtstack.layers import conda_files
+    from trtstack.layers.conda import package_files
 
     yield from FOLDERS.values()
     yield from (text_entry(path, text) for path, text in _SETTINGS.items())
-    for entry in conda_files.read(bench.package_file(sysroot), _GLIBC):
+    for entry in package_files.read(bench.package_file(sysroot), _GLIBC):
         path = entry.path.partition("/sysroot/")[2]
         yield replace(entry, path=path.replace("usr/lib64/locale/", "usr/lib/locale/"))
     if platform.machine == "aarch64":
         yield Entry("lib/ld-linux-aarch64.so.1", link="../lib64/ld-linux-aarch64.so.1")
     for bundle in ("etc/ssl/certs/ca-certificates.crt", "etc/ssl/cert.pem"):
         yield Entry(bundle, link=f"/{top}/env/ssl/cacert.pem")
-    files = (file for p in programs for file in conda_files.names(bench.package_file(p)))
+    files = (file for p in programs for file in package_files.names(bench.package_file(p)))
     names = [file.removeprefix("bin/") for file in files if re.fullmatch("bin/[^/]+", file)]
     for folder in ("bin", "usr/bin"):
         yield Entry(f"{folder}/sh", link=f"/{top}/env/bin/bash")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from trtstack.layers import certificates, own_files
+from trtstack.layers.files import certificates, own_files
 from trtstack.layers.listing import matching_folders
 from trtstack.layers.recipe import Part
 from trtstack.lock.model import Lock

@@ -7,15 +7,16 @@ from dataclasses import replace
 
 from trtstack.compat import facts
 from trtstack.errors import BadInput
-from trtstack.lock import pip_specs, providers, references
-from trtstack.lock.archives import archive_pins
-from trtstack.lock.conda import lock_conda
-from trtstack.lock.conda_specs import component_specs, conda_requests
+from trtstack.lock import components, git_and_base
+from trtstack.lock.archives.resolve import archive_pins
+from trtstack.lock.conda.resolve import lock_conda
+from trtstack.lock.conda.solver import Unsolvable
+from trtstack.lock.conda.specs import component_specs, conda_requests
 from trtstack.lock.model import Derivation, Lock, Provider, Record
-from trtstack.lock.request import asked_of
-from trtstack.lock.solver import Unsolvable
-from trtstack.lock.uv import Conflict
-from trtstack.lock.wheels import Clash, Wheels, lock_wheels
+from trtstack.lock.staleness import asked_of
+from trtstack.lock.wheels import specs
+from trtstack.lock.wheels.resolve import Clash, Wheels, lock_wheels
+from trtstack.lock.wheels.uv import Conflict
 from trtstack.manifest.model import Target
 from trtstack.manifest.values import conda_name
 from trtstack.store.store import Store
@@ -45,7 +46,7 @@ def _choose(
     chosen: dict[str, Provider] = {}
     spare = []
     for component in _COMPONENTS:
-        every = providers.candidates(target, component, chosen.get("cuda"))
+        every = components.candidates(target, component, chosen.get("cuda"))
         if left := [p for p in every if (component, p) not in ruled_out] or every[-1:]:
             chosen[component] = left[0]
             spare += [component] * (len(left) > 1)
@@ -59,7 +60,7 @@ def _ruled_out_before(target: Target, seed: Record | None) -> set[tuple[str, Pro
     asked, before = asked_of(target), seed.derivation.providers
     ruled_out: set[tuple[str, Provider]] = set()
     for component, key in _COMPONENTS.items():
-        every = providers.candidates(target, component, before.get("cuda"))
+        every = components.candidates(target, component, before.get("cuda"))
         if before.get(component) in every and seed.asked.get(key) == asked.get(key):
             ruled_out.update((component, p) for p in every[: every.index(before[component])])
     return ruled_out
@@ -109,14 +110,14 @@ def _with_providers(
         platform=target.platform,
         conda=tuple(package for r in requests for package in lock_conda(r, seed, store)),
         archives=archive_pins(target, chosen, seed, store),
-        commits=references.commit_pins(target, earlier),
-        base=references.base_pin(target.base, earlier),
+        commits=git_and_base.commit_pins(target, earlier),
+        base=git_and_base.base_pin(target.base, earlier),
     )
     lock = replace(lock, versions=_versions(target, lock))
     wheels = Wheels()
-    if request := pip_specs.wheel_request(target, chosen, lock):
-        distributions = pip_specs.provided_distributions(target, lock)
-        libraries = pip_specs.provided_libraries(target, lock)
+    if request := specs.wheel_request(target, chosen, lock):
+        distributions = specs.provided_distributions(target, lock)
+        libraries = specs.provided_libraries(target, lock)
         wheels = lock_wheels(request, distributions, libraries, seed, store)
     lock = replace(lock, wheels=wheels.wheels, sdists=wheels.sdists)
     lock = replace(lock, versions=_versions(target, lock))
@@ -129,7 +130,7 @@ def _versions(target: Target, lock: Lock) -> dict[str, str]:
     shipped |= {pin.name.replace("_", "-"): pin.version for pin in lock.archives if pin.version}
     shipped |= {re.sub(r"-cu\d+", "", wheel.name): wheel.version for wheel in lock.wheels}
     tools = {p.name: p.version for p in lock.conda} | shipped
-    cuda = providers.cuda_series(target)
+    cuda = components.cuda_series(target)
     versions = {
         "python": shipped.get("python"),
         "cuda": cuda,
@@ -148,7 +149,7 @@ def _first(versions: Mapping[str, str], *names: str) -> str | None:
 
 
 def _msvc(target: Target, cuda: str | None) -> str | None:
-    if target.system.os != "windows" or not providers.has_toolchain(target):
+    if target.system.os != "windows" or not components.has_toolchain(target):
         return None
     if toolset := facts.msvc_toolset(target.toolchain.msvc, cuda):
         return toolset

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from trtstack.errors import BadInput, Failed, Unreachable
-from trtstack.lock import formats, local, places
+from trtstack.lock import formats, local_files, lockfiles
 from trtstack.lock.model import Lock, Record
 from trtstack.lock.pending import (
     describe,
@@ -16,7 +16,7 @@ from trtstack.lock.pending import (
     resolve_pending,
     with_earlier,
 )
-from trtstack.lock.request import differences
+from trtstack.lock.staleness import differences
 from trtstack.manifest.model import Stack, Target
 
 if TYPE_CHECKING:
@@ -35,14 +35,14 @@ class State:
 def state(stack: Stack, target: Target) -> State:
     """What is on disk. Needs no network."""
     states = []
-    for root in places.roots(stack):
+    for root in lockfiles.roots(stack):
         try:
-            record = places.read(root, stack.name, target.name)
+            record = lockfiles.read(root, stack.name, target.name)
         except formats.Mismatched as error:
             states.append(State(error.record, [error.message]))
             continue
         if record:
-            record = replace(record, lock=local.located(record.lock, target))
+            record = replace(record, lock=local_files.located(record.lock, target))
             states.append(State(record, differences(record, _as_written(stack, target))))
             if not states[-1].reasons:
                 return states[-1]
@@ -73,7 +73,7 @@ def ensure(
             raise _unfit(stack, written, found)
         log.info("locking %s (%s): %s", stack.name, target.name, "; ".join(found.reasons))
         record = _derive(stack, written, record, store)
-        places.write(stack, written, record)
+        lockfiles.write(stack, written, record)
 
     own = target.base == written.base
     lock = record.lock if own else _on_base(record.lock, target.base)
@@ -91,7 +91,7 @@ def ensure(
     lock = replace(needed, base=needed.base or lock.base)
     kept = lock if own else replace(lock, base=record.lock.base)
     if kept != record.lock:
-        places.write(stack, written, replace(record, lock=kept))
+        lockfiles.write(stack, written, replace(record, lock=kept))
     if errors:
         fixes = dict.fromkeys(error.fix for error in errors)
         raise Unreachable("\n".join(error.message for error in errors), " ".join(fixes))
@@ -118,7 +118,7 @@ def relock(stack: Stack, target: Target, store: "Store", update: bool = False) -
         lock = with_earlier(lock, found.record.lock)
     record = replace(record, lock=lock)
     if found.reasons or record != found.record:
-        places.write(stack, target, record)
+        lockfiles.write(stack, target, record)
     return lock
 
 
@@ -129,7 +129,7 @@ def _as_written(stack: Stack, target: Target) -> Target:
 
 
 def _on_base(lock: Lock, reference: str) -> Lock:
-    from trtstack.lock.references import base_pin
+    from trtstack.lock.git_and_base import base_pin
 
     base = base_pin(reference, lock)
     if not base:
@@ -161,7 +161,9 @@ def _derive(stack: Stack, target: Target, own: Record | None, store: "Store") ->
     from trtstack.lock.derive import derive
 
     seed = own or next(_inherited(stack, target), None)
-    return derive(target, seed and replace(seed, lock=local.located(seed.lock, target)), store)
+    return derive(
+        target, seed and replace(seed, lock=local_files.located(seed.lock, target)), store
+    )
 
 
 def _inherited(stack: Stack, target: Target) -> Iterator[Record]:

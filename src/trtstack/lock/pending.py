@@ -30,8 +30,8 @@ def describe(pin: Pin) -> str:
 
 def require_sources(lock: Lock, store: "Store") -> None:
     """Resolving a pin may download gigabytes, so first name all that could not be had."""
-    from trtstack.lock.references import is_upstream
-    from trtstack.store.preflight import require_reachable
+    from trtstack.fetch.preflight import require_reachable
+    from trtstack.lock.git_and_base import is_upstream
 
     # Whether a fork's build needs protobuf is known only once its source is here.
     upstream = any(is_upstream(pin.repo) for pin in lock.commits)
@@ -48,7 +48,7 @@ def resolve_pending(
     lock: Lock, store: "Store", fresh: bool = False
 ) -> tuple[Lock, list[Unreachable]]:
     """The lock with every pin that could be resolved, and why the others could not."""
-    from trtstack.store.pool import Pool
+    from trtstack.pool import Pool
 
     def attempt(pin: Pin) -> str | Unreachable:
         try:
@@ -90,10 +90,11 @@ def with_earlier(lock: Lock, earlier: Lock) -> Lock:
 
 
 def _look_up(pin: Pin, store: "Store", fresh: bool) -> str:
-    from trtstack.store import bases, git
+    from trtstack.fetch import git
+    from trtstack.registry import base_images
 
     if isinstance(pin, ArchivePin):
         return store.get(pin.download, fresh=fresh).sha256
     if isinstance(pin, GitPin):
         return git.resolve(store, pin.repo, pin.ref)
-    return bases.resolve(store, pin.reference)
+    return base_images.resolve(store, pin.reference)

@@ -10,7 +10,7 @@ import yaml
 from trtstack.errors import BadInput
 from trtstack.files import write_file
 from trtstack.manifest import values
-from trtstack.manifest.load import DEFAULT_BASES, KEYS, stack_from_text
+from trtstack.manifest.load import KEYS, stack_from_text
 from trtstack.manifest.model import Stack
 from trtstack.manifest.workspace import SUFFIXES, manifests_in
 from trtstack.platforms import PLATFORMS
@@ -66,7 +66,7 @@ def save(draft: Draft, path: Path, target: str | None = None) -> Stack:
         keys["tensorrt"] = {"version": keys["tensorrt"], **tensorrt}
     ordered = {key: keys[key] for key in KEYS if keys.get(key)}
     system = PLATFORMS[draft.platform]
-    base = DEFAULT_BASES[system.os]
+    base = system.default_base
     ordered["targets"] = {target or system.os: {"platform": system.name, "base": base}}
     text = "".join(
         yaml.dump(

@@ -17,7 +17,6 @@ from trtstack.manifest.yamlfile import Items, Table, Text
 FORMAT = 1
 MAX_EXTENDS = 16
 MAX_TARGETS = 64
-DEFAULT_BASES = {"linux": "scratch", "windows": "mcr.microsoft.com/windows/servercore:ltsc2022"}
 FILE_KEYS = ("format", "extends", "targets")
 TARGET_KEYS = ("platform", "base")
 KEYS = tuple(
@@ -208,7 +207,7 @@ def _target(stack: str, name: str, keys: Table) -> Target:
         except ValueError:
             given["platform"] = "linux-64"
     target = Target.model_validate(given)
-    default = DEFAULT_BASES[target.system.os]
+    default = target.system.default_base
     if "base" not in keys:
         return target.model_copy(update={"base": default})
     if target.base == "scratch" != default:

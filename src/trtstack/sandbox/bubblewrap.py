@@ -7,7 +7,8 @@ from pathlib import Path
 
 from trtstack import process, progress
 from trtstack.errors import Unreachable
-from trtstack.oci import Image
+from trtstack.fetch import programs
+from trtstack.oci.image import Image
 from trtstack.process import Completed
 from trtstack.sandbox import gpu, rootfs
 from trtstack.sandbox.model import HOSTNAME, Invocation, Mount, NoSandbox, run_on_host
@@ -31,7 +32,7 @@ def bubblewrap_sandbox(image: Image, store: Store) -> Iterator["Bubblewrap"]:
 def _working_program(store: Store) -> Path:
     """The system's copy comes first: Ubuntu lets only that one make user namespaces."""
     problem = ""
-    for find in (lambda: shutil.which("bwrap"), lambda: store.program("bwrap")):
+    for find in (lambda: shutil.which("bwrap"), lambda: programs.install(store, "bwrap")):
         try:
             if not (program := find()):
                 continue

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from trtstack import progress
 from trtstack.errors import Failed
 from trtstack.files import CHUNK, write_file
-from trtstack.oci import Image, Layer
+from trtstack.oci.image import Image, Layer
 from trtstack.store.store import Store
 
 if TYPE_CHECKING:

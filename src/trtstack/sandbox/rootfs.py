@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import IO
 
 from trtstack.files import CHUNK, remove_tree
-from trtstack.oci import Layer
-from trtstack.overlay import OPAQUE, WHITEOUT, resolve
+from trtstack.oci.image import Layer
+from trtstack.oci.overlay import OPAQUE, WHITEOUT, resolve
 
 
 def unpack(layers: Iterable[Layer], root: Path) -> None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from trtstack import platforms
-from trtstack.oci import Image
+from trtstack.oci.image import Image
 from trtstack.sandbox import daemon
 from trtstack.sandbox.bubblewrap import bubblewrap_sandbox
 from trtstack.sandbox.docker import DockerSandbox

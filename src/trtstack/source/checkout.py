@@ -7,8 +7,8 @@ from pathlib import Path
 
 from trtstack import process
 from trtstack.errors import BadInput
+from trtstack.fetch.git_remote import OWN_REPOSITORY
 from trtstack.layers.entries import Entry, disk_entry
-from trtstack.store.git_remote import OWN_REPOSITORY
 
 MOST_FILES = 100_000
 MOST_BYTES = 5 * 10**9

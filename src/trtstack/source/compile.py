@@ -16,7 +16,7 @@ from trtstack.layers.entries import tree_entries
 from trtstack.layers.metadata import BUILD_RECORD
 from trtstack.layers.plan import LayerPlan
 from trtstack.layers.tar import write_folder, write_tar
-from trtstack.oci import Layer
+from trtstack.oci.image import Layer
 from trtstack.sandbox.model import Invocation, Mount, NoSandbox, Sandbox
 from trtstack.source import ccache, diagnosis
 from trtstack.source.inputs import input_entries, inputs_key, storable

@@ -8,10 +8,11 @@ from typing import BinaryIO
 
 from trtstack import platforms
 from trtstack.errors import BadInput, Unreachable
+from trtstack.fetch import git
 from trtstack.files import input_key, sha256_file
+from trtstack.layers.archives.unpack import move_under, unpack, without_links
 from trtstack.layers.entries import FILE, PROGRAM, Entry, text_entry, tree_entries
 from trtstack.layers.tar import write_folder, write_tar
-from trtstack.layers.unpack import placed, unpack, without_links
 from trtstack.lock.model import GitPin
 from trtstack.manifest.model import Oss
 from trtstack.source.checkout import checkout_entries
@@ -19,7 +20,6 @@ from trtstack.source.patches import apply_patches, read_patch
 from trtstack.source.plan import SourceBuild
 from trtstack.source.scripts import work_folder
 from trtstack.source.submodules import require_submodules
-from trtstack.store import git
 from trtstack.store.model import Download
 from trtstack.store.store import Store
 
@@ -31,7 +31,7 @@ _DRIVER = Path(__file__).with_name("driver")
 def write_inputs(build: SourceBuild, store: Store, out: BinaryIO) -> None:
     """A tar to unpack at the top of the builder image."""
     with input_entries(build, store) as entries:
-        write_tar(placed(entries, work_folder(build.name).lstrip("/")), out)
+        write_tar(move_under(entries, work_folder(build.name).lstrip("/")), out)
 
 
 @contextmanager
@@ -47,7 +47,7 @@ def input_entries(build: SourceBuild, store: Store) -> Iterator[list[Entry]]:
             source = list(tree_entries(copy, ""))
         script = text_entry("build.sh", build.script, PROGRAM)
         downloads = build.downloads if any(e.path == _DOWNLOADER for e in source) else ()
-        yield [script, *tool_entries(build, downloads, store), *placed(source, "source")]
+        yield [script, *tool_entries(build, downloads, store), *move_under(source, "source")]
 
 
 def needed_downloads(build: SourceBuild, store: Store) -> tuple[Download, ...]:

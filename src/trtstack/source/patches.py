@@ -6,7 +6,7 @@ from pathlib import Path
 
 from trtstack import process
 from trtstack.errors import BadInput
-from trtstack.store.git_remote import OWN_REPOSITORY
+from trtstack.fetch.git_remote import OWN_REPOSITORY
 
 
 def read_patch(path: Path) -> bytes:

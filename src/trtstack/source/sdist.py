@@ -13,14 +13,14 @@ from typing import BinaryIO
 from trtstack import progress
 from trtstack.errors import Failed
 from trtstack.files import MTIME, input_key, write_file
-from trtstack.layers.bench import Bench
-from trtstack.layers.bytecode import python_inputs
+from trtstack.layers.archives.unpack import move_under, unpack
+from trtstack.layers.conda.bytecode import python_inputs
 from trtstack.layers.entries import FILE, Entry, text_entry
 from trtstack.layers.plan import LayerPlan
 from trtstack.layers.recipe import Part
 from trtstack.layers.tar import write_folder
-from trtstack.layers.unpack import placed, unpack
-from trtstack.layers.wheels import installed_entries
+from trtstack.layers.wheels.wheel_parts import installed_entries
+from trtstack.layers.workbench import Workbench
 from trtstack.lock.model import Lock, Sdist
 from trtstack.sandbox.model import Invocation, Mount
 from trtstack.source import scripts
@@ -91,7 +91,7 @@ def _tools(sdist: Sdist, plan: LayerPlan) -> list[Entry]:
 
 
 def _entries(
-    sdists: Sequence[Sdist], plan: LayerPlan, log_folder: Path, bench: Bench, folder: Path
+    sdists: Sequence[Sdist], plan: LayerPlan, log_folder: Path, bench: Workbench, folder: Path
 ) -> list[Entry]:
     store, wheels = bench.store, []
     for sdist in sdists:
@@ -133,7 +133,7 @@ def _lay_out(sdist: Sdist, plan: LayerPlan, store: Store, work: Path) -> None:
     with store.scratch() as scratch:
         entries = [
             *_tools(sdist, plan),
-            *placed(unpack(source.path, sdist.source.file, scratch, strip=1), "source"),
+            *move_under(unpack(source.path, sdist.source.file, scratch, strip=1), "source"),
             *(
                 Entry(f"requires/{wheel.file}", blob.path, mode=FILE)
                 for wheel, blob in zip(sdist.build_requires, requires, strict=True)

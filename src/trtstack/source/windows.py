@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
+from trtstack.layers.archives.unpack import move_under, without_links
 from trtstack.layers.entries import Entry
-from trtstack.layers.unpack import placed, without_links
 from trtstack.manifest.model import Target
 from trtstack.source.inputs import input_entries
 from trtstack.source.plan import SourceBuild
@@ -72,5 +72,5 @@ def source_entries(builds: Sequence[SourceBuild], store: Store) -> Iterator[list
         for build in builds:
             own = stack.enter_context(input_entries(build, store))
             own = [entry for entry in without_links(own) if entry.path != "build.sh"]
-            entries += placed(own, f"{SOURCES}/{build.name}")
+            entries += move_under(own, f"{SOURCES}/{build.name}")
         yield entries

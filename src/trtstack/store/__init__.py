@@ -1,1 +1,1 @@
-"""sha256 -> bytes: downloads, mirrors, credentials, registries and bundles."""
+"""Keeps bytes by their sha256, downloads them, frees space, and writes bundles."""

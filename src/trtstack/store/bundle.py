@@ -10,7 +10,7 @@ from typing import Annotated
 import zstandard
 from pydantic import BaseModel, Field
 
-from trtstack import progress, stored
+from trtstack import progress, versioned_json
 from trtstack.errors import BadInput
 from trtstack.files import CHUNK, MTIME, atomic_file
 from trtstack.store import inventory
@@ -119,6 +119,6 @@ def _opened(path: Path) -> Iterator[tuple[Contents, tarfile.TarFile]]:
                 if not listing:
                     raise foreign
                 name, text = f"{_CONTENTS} in {path}", listing.read(_CONTENTS_LIMIT)
-                yield stored.parse(text, name, Contents, FORMAT, _COPY_AGAIN), tar
+                yield versioned_json.parse(text, name, Contents, FORMAT, _COPY_AGAIN), tar
         except (tarfile.TarError, zstandard.ZstdError) as error:
             raise _damaged(path, str(error)) from None

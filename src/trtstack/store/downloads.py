@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from trtstack import progress
 from trtstack.files import input_key
-from trtstack.store import urls
+from trtstack.net import urls
+from trtstack.net.errors import Refused
+from trtstack.net.missing import Lack, Missing
+from trtstack.net.network import Network
+from trtstack.pool import Pool
 from trtstack.store.blobs import Blobs
 from trtstack.store.disk import Disk
-from trtstack.store.lacks import Lack, Missing
 from trtstack.store.model import Blob, Download
-from trtstack.store.network import Network
-from trtstack.store.pool import Pool
-from trtstack.store.refusals import Refused
-from trtstack.store.sources import first_source, mismatch
+from trtstack.store.origins import first_source, mismatch
 
 if TYPE_CHECKING:
     from trtstack.store.transfer import Opener

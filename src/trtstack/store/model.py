@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from trtstack.oci import Layer
+from trtstack.oci.image import Layer
 
 
 @dataclass(frozen=True)

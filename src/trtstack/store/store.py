@@ -10,12 +10,12 @@ from typing import BinaryIO, Self
 from trtstack.errors import BadInput
 from trtstack.files import beside, input_key, remove_tree, write_file
 from trtstack.manifest.settings import Settings
+from trtstack.net.network import Network
+from trtstack.registry.shared_cache import SharedCache
 from trtstack.store.blobs import SHA256, Blobs, key_name
-from trtstack.store.cache import SharedCache
 from trtstack.store.disk import Disk, default_root
 from trtstack.store.downloads import Downloads, by_hand_key
 from trtstack.store.model import Blob, Download
-from trtstack.store.network import Network
 
 
 class Store:
@@ -130,15 +130,3 @@ class Store:
             write_file(stamp, item)
         (self.root / item).mkdir(parents=True, exist_ok=True)
         return self.root / item
-
-    def program(self, name: str) -> Path:
-        """micromamba, crane or bwrap: fetched and unpacked on first need."""
-        from trtstack.store import programs
-
-        return programs.install(self, name)
-
-    def solver_env(self, conda: bool = True, wheels: bool = True) -> dict[str, str]:
-        """This site's settings, for conda-lock and micromamba, and for uv. Some are secret."""
-        from trtstack.store import solvers
-
-        return solvers.variables(self.network, conda, wheels)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import httpx
 
+from trtstack.net.errors import Interrupted, Refused
+from trtstack.net.web import Web, refusal
 from trtstack.progress import Update
 from trtstack.store.model import Download
-from trtstack.store.refusals import Interrupted, Refused
-from trtstack.store.sources import mismatch
-from trtstack.store.web import Web, refusal
+from trtstack.store.origins import mismatch
 
 Opener = Callable[[Mapping[str, str]], AbstractContextManager[httpx.Response]]
 """Sends the GET, with these headers added."""

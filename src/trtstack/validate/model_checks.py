@@ -8,14 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from trtstack.errors import BadInput
+from trtstack.jobs import onnx_file, reference
+from trtstack.jobs.job import Job
+from trtstack.jobs.onnx_file import TIMED_RUNS, BadModel, Batches, Input, OnnxFile, Shape
+from trtstack.jobs.reference import NoReference, Pair
+from trtstack.jobs.results import Results, Step
 from trtstack.manifest.model import ModelFile
 from trtstack.store.model import Download
 from trtstack.store.store import Store
-from trtstack.validate import onnx_file, reference, yolov5n
-from trtstack.validate.job import Job
-from trtstack.validate.onnx_file import TIMED_RUNS, BadModel, Batches, Input, OnnxFile, Shape
-from trtstack.validate.reference import NoReference, Pair
-from trtstack.validate.results import Results, Step
+from trtstack.validate import yolov5n
 from trtstack.validate.verdicts import Planned, Verdict, combined, verdict_of
 
 DATA = Path(__file__).parent / "data"

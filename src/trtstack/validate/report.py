@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from pydantic import BaseModel
 
-from trtstack import stored
+from trtstack import versioned_json
 from trtstack.checks import Check
 from trtstack.files import write_file
 
@@ -46,7 +46,7 @@ def read(folder: Path, digest: str) -> list[Check] | None:
     if not (path := folder / JSON_FILE).is_file():
         return None
     fix = "Delete it, and run `trtstack validate`."
-    report = stored.parse(path.read_bytes(), path, _Report, FORMAT, fix)
+    report = versioned_json.parse(path.read_bytes(), path, _Report, FORMAT, fix)
     return report.checks if report.digest == digest else None
 
 

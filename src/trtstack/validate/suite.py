@@ -7,15 +7,15 @@ from pathlib import Path
 
 from trtstack.checks import Check
 from trtstack.files import write_file
+from trtstack.jobs.execution import executed
+from trtstack.jobs.job import Job
+from trtstack.jobs.results import Results, read_results
+from trtstack.jobs.subject import ImageSubject, Subject
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Command, Target
-from trtstack.oci import Image
+from trtstack.oci.image import Image
 from trtstack.store.store import Store
-from trtstack.validate import built, versions
-from trtstack.validate.execution import executed
-from trtstack.validate.job import Job
-from trtstack.validate.results import Results, read_results
-from trtstack.validate.subject import ImageSubject, Subject
+from trtstack.validate import build_checks, versions
 from trtstack.validate.verdicts import Planned, Verdict, verdict_of
 
 LOG_FILE = "validation.log"
@@ -39,9 +39,13 @@ class Suite:
 
             self._planned += model_checks.plan(job)
         self._planned.append(_here("libraries", subject.libraries_check))
-        if builds := built.source_builds(subject):
-            self._planned.append(_here("gpu-archs", lambda: built.gpu_archs_check(subject, builds)))
-            self._planned += built.plan_plugins(job, builds) + built.plan_sample(job, builds)
+        if builds := build_checks.source_builds(subject):
+            self._planned.append(
+                _here("gpu-archs", lambda: build_checks.gpu_archs_check(subject, builds))
+            )
+            self._planned += build_checks.plan_plugins(job, builds) + build_checks.plan_sample(
+                job, builds
+            )
         for number, command in enumerate(subject.target.validation.commands, 1):
             self._planned.append(_plan_command(job, f"command-{number}", command))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from trtstack.checks import Check, Status
-from trtstack.validate.results import Results, Step
+from trtstack.jobs.results import Results, Step
 
 Verdict = tuple[Status, str]
 

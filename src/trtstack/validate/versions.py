@@ -1,8 +1,8 @@
 """The `versions` check: what really loads is what was locked."""
 
+from trtstack.jobs.job import Job
+from trtstack.jobs.results import Results, Step
 from trtstack.lock.model import Lock
-from trtstack.validate.job import Job
-from trtstack.validate.results import Results, Step
 from trtstack.validate.verdicts import Planned, Verdict, combined, verdict_of
 
 STEP = "versions"

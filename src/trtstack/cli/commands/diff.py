@@ -11,7 +11,7 @@ from trtstack.cli.command import command
 from trtstack.errors import BadInput
 
 if TYPE_CHECKING:
-    from trtstack.lock.comparison import Comparison
+    from trtstack.lock.diff.comparison import Comparison
 
 _COLUMNS = ("kind", "name", "old", "new")
 
@@ -31,7 +31,7 @@ def diff(
     json: bool = False,
 ) -> None:
     """Show how a stack's lock differs from another stack's, or from itself at a git revision."""
-    from trtstack.lock.comparison import compare
+    from trtstack.lock.diff.comparison import compare
 
     if markdown and json:
         raise BadInput("--markdown and --json both print the result", "Pass one.")

@@ -14,8 +14,8 @@ from trtstack.cli.sizes import parse_size
 from trtstack.errors import BadInput
 
 if TYPE_CHECKING:
-    from trtstack.validate.engines.measuring import Row
-    from trtstack.validate.engines.options import Options
+    from trtstack.engines.measuring import Row
+    from trtstack.engines.options import Options
 
 
 @command(
@@ -56,7 +56,7 @@ def engines(
     """Build an engine for each ONNX file in a folder, inside the stack, and measure it."""
     from trtstack.cli import subject
     from trtstack.cli.site import open_store
-    from trtstack.validate.engines.building import Engines, find_models
+    from trtstack.engines.building import Engines, find_models
 
     job_folder, results_folder = subject.job_folders(job_out, results)
     if not models or not (out or job_folder):
@@ -95,7 +95,7 @@ def _options(
     workspace: str | None,
     plugins: list[str],
 ) -> "Options":
-    from trtstack.validate.engines.options import PRECISIONS, Options, parse_shapes
+    from trtstack.engines.options import PRECISIONS, Options, parse_shapes
 
     precision = precision and precision.strip().lower()
     if precision is not None and precision not in PRECISIONS:

@@ -25,7 +25,7 @@ def fetch(
     from trtstack import pipeline
     from trtstack.cli.selection import one_target
     from trtstack.cli.site import open_store
-    from trtstack.image import sources
+    from trtstack.image import fetching
 
     chosen = one_target(stack, target) if stack or not file else None
     with open_store(chosen[0] if chosen else None) as store:
@@ -35,9 +35,9 @@ def fetch(
             output.note(f"stored {name} (sha256 {sha256})")
         if chosen:
             plan = pipeline.prepare(*chosen, store, needs_base=chosen[1].system.os == "linux")
-            wanted = sources.downloads(plan)
+            wanted = fetching.downloads(plan)
             _match(files, [*wanted, *(pin.download for pin in plan.lock.archives)])
-            sources.fetch_all(plan, store)
+            fetching.fetch_all(plan, store)
             files |= {download.file: download.sha256 or "" for download in wanted}
     if json:
         output.print_json({"files": [{"file": name, "sha256": files[name]} for name in files]})

@@ -24,14 +24,14 @@ def _prepared(
     from trtstack import pipeline
     from trtstack.cli.selection import one_target
     from trtstack.cli.site import open_store
-    from trtstack.image import sources
+    from trtstack.image import fetching
 
     if not out:
         raise BadInput("no folder was named", "Add --out DIR.")
     chosen, one = one_target(stack, target)
     with open_store(chosen) as store:
         plan = pipeline.prepare(chosen, one, store, needs_base=False)
-        sources.require_all(plan, store, with_base=False)
+        fetching.require_all(plan, store, with_base=False)
         yield plan, store, Path(out).expanduser().resolve()
 
 
@@ -54,7 +54,7 @@ def context(
 ) -> None:
     """Write a folder that plain `docker build` or a remote BuildKit builds."""
     from trtstack.files import atomic_folder
-    from trtstack.image.context import MARKER, write
+    from trtstack.image.build_context import MARKER, write
 
     with (
         _prepared(stack, target, out) as (plan, store, folder),

@@ -59,9 +59,9 @@ def _checked(stack: "Stack", target: "Target") -> Row:
 
 def _locked(stack: "Stack", target: "Target", update: bool) -> Row:
     from trtstack.cli.site import open_store
-    from trtstack.lock import locking, places
+    from trtstack.lock import lockfiles, locking
 
-    files = places.paths(stack.workspace, stack.name, target.name)
+    files = lockfiles.paths(stack.workspace, stack.name, target.name)
     before = [path.is_file() and path.read_bytes() for path in files]
     with open_store(stack) as store:
         locking.relock(stack, target, store, update)

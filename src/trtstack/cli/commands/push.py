@@ -30,7 +30,7 @@ def push(
     from trtstack.image import release
     from trtstack.image.plan import ImagePlan
     from trtstack.lock.model import Lock
-    from trtstack.store import references
+    from trtstack.registry import references
     from trtstack.validate.report import JSON_FILE
 
     if not (tag := (tag or "").strip()):

@@ -35,8 +35,8 @@ def validate(
     from trtstack.cli.selection import one_target
     from trtstack.cli.site import open_store
     from trtstack.files import write_file
+    from trtstack.jobs.subject import ImageSubject
     from trtstack.validate import report
-    from trtstack.validate.subject import ImageSubject
     from trtstack.validate.suite import Suite
 
     job_folder, results_folder = subject.job_folders(job_out, results)

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from trtstack.files import write_file
 from trtstack.image.plan import ImagePlan
-from trtstack.image.windows import activation, dockerfile, sources
+from trtstack.image.windows import activation, compiling, dockerfile
 from trtstack.image.windows.environment import environment, search
 from trtstack.layers import listing
-from trtstack.oci import Layer
+from trtstack.oci.image import Layer
 from trtstack.store.store import Store
 
 
@@ -24,7 +24,7 @@ def finish_context(plan: ImagePlan, packed: Sequence[Layer], store: Store, folde
     write_activation("activation", plan.target.role == "devel")
     if plan.builds:
         write_activation("build-activation", True)
-        sources.write(plan, store, folder / "build")
+        compiling.write(plan, store, folder / "build")
 
 
 def _paths(layers: Sequence[Layer], top: str, store: Store) -> list[str]:

@@ -5,7 +5,8 @@ from trtstack.image.plan import ImagePlan
 from trtstack.image.windows import build_tools
 from trtstack.image.windows.environment import ROOT, environment, toolset
 from trtstack.image.windows.rendering import fill
-from trtstack.layers import metadata, own_files
+from trtstack.layers import metadata
+from trtstack.layers.files import own_files
 from trtstack.platforms import WIN_64
 
 

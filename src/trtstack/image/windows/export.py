@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from trtstack.image.plan import ImagePlan
-from trtstack.image.windows import activation, sources
+from trtstack.image.windows import activation, compiling
 from trtstack.image.windows.environment import environment, search
 from trtstack.store.store import Store
 
@@ -17,4 +17,4 @@ def finish_export(plan: ImagePlan, store: Store, folder: Path) -> None:
         found = found.expanded(name for name, path in paths.items() if path.is_dir())
     activation.write(plan, environment(plan, found, with_compilers), paths, folder)
     if plan.builds:
-        sources.write(plan, store, folder)
+        compiling.write(plan, store, folder)

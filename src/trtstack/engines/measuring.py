@@ -1,0 +1,93 @@
+"""A model's row in the table: how its build went, and its speed and error on a GPU."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+from trtstack.jobs import reference
+from trtstack.jobs.onnx_file import BadModel, Batches, OnnxFile, Profile
+from trtstack.jobs.results import Results
+from trtstack.validate.yolov5n import seeded_bytes
+
+
+@dataclass(frozen=True)
+class Row:
+    model: str
+    status: Literal["built", "skipped", "failed", "not_run"]
+    detail: str = ""
+    engine: str | None = None
+    build_seconds: float | None = None
+    size: int | None = None
+    gpu: str | None = None
+    median_ms: float | None = None
+    p99_ms: float | None = None
+    cpu_ms: float | None = None
+    speedup: float | None = None
+    max_error: float | None = None
+    relative_error: float | None = None
+
+    @property
+    def measurements(self) -> dict[str, Any]:
+        return {k: v for k, v in asdict(self).items() if k not in ("model", "status", "engine")}
+
+    @staticmethod
+    def recalled(model: str, engine: Path, measurements: Mapping[str, Any]) -> "Row | None":
+        """The row of a skipped engine, or None if its record's figures are damaged."""
+        now = {"model": model, "status": "skipped", "engine": str(engine)}
+        try:
+            return TypeAdapter(Row).validate_python({**measurements, **now})
+        except ValidationError:
+            return None
+
+
+def sample_inputs(model: OnnxFile, profiles: Mapping[str, Profile]) -> Batches | None:
+    """One seeded batch: floats from 0 to 1, bytes, and otherwise 0 or 1, which index safely."""
+    if not model.feedable:
+        return None
+    batches: Batches = {}
+    for tensor in model.inputs:
+        shape = profiles[tensor.name][1] if tensor.dynamic else [n or 1 for n in tensor.shape]
+        noise = seeded_bytes(tensor.name, 1, *shape)
+        if tensor.dtype.startswith("float"):
+            batches[tensor.name] = noise.astype(tensor.dtype) / 256
+        else:
+            batches[tensor.name] = (noise & (255 if tensor.dtype == "uint8" else 1)).astype(
+                tensor.dtype
+            )
+    return batches
+
+
+def measure(name: str, model: OnnxFile, key: str, batches: Batches | None, results: Results) -> Row:
+    """The error is against `model` as the user has it, so it includes any change of precision."""
+    build = results.steps[f"{key}-build"]
+    if build.status != "done":
+        return Row(name, build.status, build.detail)
+    row = Row(name, "built", build_seconds=build.seconds, size=build.size)
+    if batches is None:
+        return replace(row, detail="not measured: no values can be made for its inputs' types")
+    run = results.steps[f"{key}-infer"]
+    if run.status == "failed":
+        return Row(name, "failed", f"the engine builds but does not run: {run.detail}")
+    if run.status == "not_run":
+        return replace(row, detail=f"not measured: {run.detail}")
+    gpu = results.gpu.name if results.gpu else None
+    median, slow = reference.latency(run)
+    row = replace(row, gpu=gpu, median_ms=median, p99_ms=slow)
+    try:
+        comparison = reference.compare(model, batches, run, results.folder)
+    except (BadModel, reference.NoReference) as error:
+        return replace(row, detail=f"not compared: {error}")
+    row = replace(
+        row, cpu_ms=comparison.cpu_ms, speedup=comparison.cpu_ms / median if median else None
+    )
+    error_size = max(pair.error for pair in comparison.pairs)
+    if math.isinf(error_size):
+        return replace(
+            row, detail="gives NaN or infinity where ONNX Runtime does not; see --keep-fp32"
+        )
+    relative = max(pair.relative_error for pair in comparison.pairs)
+    return replace(row, max_error=error_size, relative_error=relative)

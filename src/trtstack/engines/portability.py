@@ -1,0 +1,111 @@
+"""Why an engine will not load here, from the record beside it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from trtstack.checks import Severity
+from trtstack.compat.facts import product
+from trtstack.compat.tables import fact
+from trtstack.compat.versions import parts as numbers
+from trtstack.doctor.finding import Finding, some
+from trtstack.doctor.hardware import Hardware
+from trtstack.doctor.inventory import Copy
+from trtstack.doctor.versions import Version
+from trtstack.engines.record import EngineRecord, read_record, record_path
+from trtstack.errors import BadInput
+from trtstack.files import sha256_file
+from trtstack.platforms import PlatformName
+
+_Reason = tuple[Severity, str, str]
+_REBUILD = "Build it again from the ONNX file where it is to run, with `trtstack engines`"
+
+
+def required_record(engine: Path) -> EngineRecord:
+    if not engine.is_file():
+        raise BadInput(f"--engine: {engine} is not a file", "Name an engine file.")
+    if record := read_record(engine):
+        return record
+    raise BadInput(
+        f"{engine} has no record beside it ({record_path(engine).name})",
+        "Copy that file along with the engine. `trtstack engines` writes it.",
+    )
+
+
+def explain(
+    engine: Path,
+    record: EngineRecord,
+    here: Sequence[Copy],
+    platform: PlatformName,
+    hardware: Hardware,
+) -> Iterator[Finding]:
+    """`here` is what is installed where the engine is to load."""
+    reasons = {
+        "engine": _file(engine, record, platform),
+        "tensorrt": _tensorrt(record, here),
+        "gpu": _gpu(record, hardware),
+        "plugins": _plugins(record),
+    }
+    for subject, found in reasons.items():
+        for severity, message, fix in found:
+            yield Finding(severity, subject, str(engine), f"{engine.name} {message}", fix)
+
+
+def _file(engine: Path, record: EngineRecord, platform: PlatformName) -> Iterator[_Reason]:
+    if sha256_file(engine) != record.engine_sha256:
+        message = "is not the file that its record describes: it is cut short, damaged or replaced."
+        yield "error", message, "Copy the engine and its record again, as binary files."
+    if record.platform != platform:
+        severity: Severity = "error" if record.flavor == "full" else "warning"
+        message = f"was built on {record.platform}, and this is {platform}."
+        yield severity, message, f"{_REBUILD}."
+
+
+def _tensorrt(record: EngineRecord, here: Sequence[Copy]) -> Iterator[_Reason]:
+    title = product(record.flavor)
+    built, wanted = f"was built with {title} {record.tensorrt}", Version(numbers(record.tensorrt))
+    fix = f"{_REBUILD}, or load it with {title} {record.tensorrt} (--stack compares with a stack)."
+    copies = [copy for copy in here if copy.title.startswith("TensorRT")]
+    if not copies:
+        yield "error", f"{built}, and no TensorRT is installed here.", fix
+    fitting = [c for c in copies if c.title == title and not c.version.differs(wanted)]
+    for copy in copies:
+        theirs = f"{copy.title} {copy.version} ({copy.path})"
+        if copy not in fitting:
+            message = f"{built}, and will not load in {theirs}: an engine is tied to its version."
+            yield "warning" if fitting else "error", message, fix
+        elif len(copy.version.parts) < 3:
+            yield "warning", f"{built}, and the full version of {theirs} is not known.", fix
+
+
+def _gpu(record: EngineRecord, hardware: Hardware) -> Iterator[_Reason]:
+    built = record.gpu
+    if not hardware.gpus:
+        wanted = f"a GPU of SM {built.sm}" if built and record.flavor == "full" else "a GPU"
+        message = f"needs {wanted} to load, and nvidia-smi shows none here."
+        yield "warning", message, "Install the NVIDIA driver. In a container, pass `--gpus all`."
+        return
+    ours = some([f"{gpu.name} (SM {gpu.sm})" for gpu in hardware.gpus])
+    if record.flavor == "rtx":
+        yield from _rtx_gpu(record, hardware, ours)
+    elif built and built not in hardware.gpus:
+        message = f"was built on {built.name} (SM {built.sm}), and this machine has {ours}. "
+        if any(gpu.sm == built.sm for gpu in hardware.gpus):
+            yield "warning", message + "It loads, but was tuned for another model.", f"{_REBUILD}."
+        else:
+            yield "error", message + "An engine is tied to its compute capability.", f"{_REBUILD}."
+
+
+def _rtx_gpu(record: EngineRecord, hardware: Hardware, ours: str) -> Iterator[_Reason]:
+    """TensorRT-RTX compiles an engine for the GPU as it loads it, so it is tied to no one GPU."""
+    lowest, highest = fact("tensorrt", "rtx_sm", record.tensorrt).value or (0, math.inf)
+    refused = fact("tensorrt", "rtx_sm_refused", record.tensorrt).value or ()
+    if not any(lowest <= gpu.sm <= highest and gpu.sm not in refused for gpu in hardware.gpus):
+        message = f"is for TensorRT-RTX {record.tensorrt}, which does not run on {ours}."
+        yield "error", message, "Use an RTX GPU, or build it with full TensorRT."
+
+
+def _plugins(record: EngineRecord) -> Iterator[_Reason]:
+    if record.plugins:
+        message = f"was built with the plugin libraries {', '.join(record.plugins)} loaded."
+        yield "info", message, "Load the same ones before the engine, if it uses their layers."

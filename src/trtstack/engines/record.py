@@ -1,0 +1,57 @@
+"""The record beside an engine, of what it was built from, with and for."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+from trtstack import versioned_json
+from trtstack.doctor.hardware import Gpu
+from trtstack.files import write_file
+from trtstack.platforms import PlatformName
+
+FORMAT = 1
+_REBUILD = "Build the engine again with `trtstack engines`."
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class EngineRecord(_Record):
+    model: str
+    """The ONNX file's name."""
+    model_sha256: str
+    """Covers external weights too."""
+    engine_sha256: str
+    options: dict[str, JsonValue] = {}
+    tensorrt: str
+    flavor: Literal["full", "rtx"]
+    platform: PlatformName
+    gpu: Gpu | None = None
+    """None where the machine had none, which only TensorRT-RTX allows."""
+    plugins: dict[str, str] = {}
+    """The file name and sha256 of each plugin library that was loaded."""
+    results: dict[str, JsonValue] = {}
+    """What was measured, so that a skipped engine keeps its row in the table."""
+
+
+class _Stored(EngineRecord, versioned_json.Versioned):
+    pass
+
+
+def record_path(engine: Path) -> Path:
+    return engine.with_name(f"{engine.name}.json")
+
+
+def write_record(engine: Path, record: EngineRecord) -> None:
+    versioned = _Stored(format=FORMAT, **dict(record))
+    write_file(record_path(engine), versioned.model_dump_json(indent=2) + "\n")
+
+
+def read_record(engine: Path) -> EngineRecord | None:
+    """None if there is no record. A damaged or newer one is BadInput."""
+    path = record_path(engine)
+    if not path.is_file():
+        return None
+    return versioned_json.parse(path.read_bytes(), path, EngineRecord, FORMAT, _REBUILD)

@@ -1,0 +1,71 @@
+"""Runs a job in an image or an exported folder, on this machine."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from trtstack import progress
+from trtstack.errors import Failed
+from trtstack.jobs import releases, without_python
+from trtstack.jobs.job import START_FILE, Job
+from trtstack.jobs.results import Results, Step, read_results, uniform_results
+from trtstack.jobs.runner.context import Context, Stop
+from trtstack.jobs.runner.main import RESULTS
+from trtstack.process import Completed
+from trtstack.sandbox.model import Invocation, Mount, NoSandbox, Sandbox
+
+
+@contextmanager
+def executed(job: Job, label: str) -> Iterator[Results]:
+    """The job's results, whose files last until the block ends."""
+    subject = job.subject
+    with subject.store.scratch() as scratch:
+        folder, results = scratch / "job", scratch / "results"
+        results.mkdir()
+        if not job.steps:
+            yield Results(results, {})
+            return
+        job.write(folder, subject.store.link)
+        try:
+            with subject.sandbox() as sandbox, progress.track(label, "steps") as update:
+                done = _run(job, sandbox, folder, results, update)
+            unstarted = Step(status="failed", detail=f"the runner did not start\n{done.tail(5)}")
+        except NoSandbox as error:
+            unstarted = Step(status="not_run", detail=error.message)
+        started = (results / RESULTS).exists()
+        yield read_results(results, job) if started else uniform_results(results, job, unstarted)
+
+
+def _run(
+    job: Job, sandbox: Sandbox, folder: Path, results: Path, update: progress.Update
+) -> Completed:
+    subject, system = job.subject, job.subject.target.system
+    mounts = [
+        Mount(folder, f"{system.root}-job"),
+        Mount(results, f"{system.root}-results", writable=True),
+    ]
+    seen_job, seen_results = map(sandbox.place, mounts)
+    root = subject.root(sandbox)
+    python = system.path(f"env/{system.python}", root)
+
+    if releases.has_runner_python(subject.lock):
+        ended: list[str] = []
+
+        def count(line: str) -> None:  # The runner prints one line for each step.
+            ended.append(line)
+            update(min(len(ended), len(job.steps)), len(job.steps))
+
+        argv = [python, system.path(START_FILE, seen_job), seen_results]
+        return sandbox.run(Invocation(argv, mounts, gpu=True, on_line=count))
+
+    def launch(argv: Sequence[str], workdir: str | None) -> tuple[int, str]:
+        timeout = job.document["step_timeout"]
+        try:
+            done = sandbox.run(Invocation(argv, mounts, workdir=workdir, gpu=True, timeout=timeout))
+        except Failed as error:
+            raise Stop(error.message) from None
+        return done.status, done.output
+
+    context = Context(job.document, folder, results, seen_job, seen_results, root, launch)
+    without_python.run_job(context, python if "python" in subject.lock.versions else None)
+    return Completed(0)

@@ -1,0 +1,87 @@
+"""What the runner brought back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt
+
+from trtstack import versioned_json
+from trtstack.doctor.hardware import Gpu
+from trtstack.errors import BadInput
+from trtstack.jobs.job import JOB_FILE, Job
+from trtstack.jobs.runner.context import FORMAT
+from trtstack.jobs.runner.main import RESULTS
+from trtstack.jobs.runner.tensors import DTYPES
+
+RUN_AGAIN = "Run the job again, and bring back its whole results folder."
+
+
+def _known(dtype: str) -> str:
+    if dtype not in DTYPES:
+        raise ValueError(f"unknown type {dtype}")
+    return dtype
+
+
+class Output(BaseModel):
+    name: str
+    dtype: Annotated[str, AfterValidator(_known)]
+    shape: list[NonNegativeInt]
+    """Of one batch."""
+    file: str = Field(pattern=r"^[\w.-]+$")
+
+
+class Step(BaseModel):
+    """Each kind of step fills the fields that are its own."""
+
+    status: Literal["done", "failed", "not_run"]
+    detail: str = ""
+    components: dict[str, "Step"] = {}
+    version: str = ""
+    bindings: str = ""
+    creators: list[str] = []
+    seconds: float = 0
+    size: int = 0
+    outputs: list[Output] = []
+    batches: NonNegativeInt = 0
+    times_ms: list[float] = []
+    memory_growth: int | None = None
+
+
+class _Document(BaseModel):
+    format: int
+    job: str
+    inside: bool
+    gpu: Gpu | None
+    steps: dict[str, Step]
+
+
+@dataclass(frozen=True)
+class Results:
+    folder: Path
+    steps: dict[str, Step]
+    gpu: Gpu | None = None
+    inside: bool = True
+    """False if the job ran on a machine's own Python and TensorRT, not the stack's."""
+
+
+def read_results(folder: Path, job: Job) -> Results:
+    """`folder` is the results folder, or a job's folder that holds it."""
+    if (folder / JOB_FILE).is_file() and not (folder / RESULTS).is_file():
+        folder /= "results"
+    if not (path := folder / RESULTS).is_file():
+        raise BadInput(f"{folder} has no {RESULTS}", "Pass the folder that the job's run.py wrote.")
+    document = versioned_json.parse(path.read_bytes(), path, _Document, FORMAT, RUN_AGAIN)
+    if document.job != job.document["id"]:
+        raise BadInput(
+            f"{path} is from another job: the image, the models or the flags have changed",
+            "Use the flags that wrote the job, or write a new one with --job-out and run that.",
+        )
+    unfinished = Step(status="failed", detail="the runner was stopped before this step ended")
+    steps = {step["name"]: document.steps.get(step["name"], unfinished) for step in job.steps}
+    return Results(folder, steps, document.gpu, document.inside)
+
+
+def uniform_results(folder: Path, job: Job, outcome: Step) -> Results:
+    """For a job that could not start."""
+    return Results(folder, {step["name"]: outcome for step in job.steps})

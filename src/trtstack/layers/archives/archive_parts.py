@@ -1,0 +1,195 @@
+"""The lock's archives as parts of layers."""
+
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from trtstack.errors import BadInput
+from trtstack.files import input_key
+from trtstack.layers.archives import redist, tensorrt
+from trtstack.layers.archives.unpack import move_under, unpack, without_links
+from trtstack.layers.conda.bytecode import python_inputs
+from trtstack.layers.entries import Entry
+from trtstack.layers.listing import matching_folders
+from trtstack.layers.recipe import Maker, Part
+from trtstack.layers.tar import with_folders, write_tar
+from trtstack.layers.workbench import Workbench
+from trtstack.lock.model import ArchivePin, Lock
+from trtstack.manifest.model import Archive, Target
+
+log = logging.getLogger(__name__)
+
+# Raise this when the same archive would give other entries.
+_LAYOUT_VERSION = 1
+
+Reader = Callable[[Path, Path], list[Entry]]
+"""The archive and a folder for its contents -> entries, relative to the archive's own folder."""
+
+
+def parts(target: Target, lock: Lock) -> list[Part]:
+    listed = {archive.name: archive for archive in target.archives}
+    found: list[Part] = []
+    for pin in lock.archives:
+        if pin.kind == "tensorrt":
+            found += _by_role(_tensorrt(pin, target, lock), target, tensorrt.is_for_compilers)
+        elif pin.kind in ("cuda", "cudnn"):
+            found += _by_role(_redist(pin, target), target, redist.is_for_compilers)
+        elif pin.kind == "archive":
+            entry = listed.get(pin.name)
+            found.append(_listed(pin, entry, target) if entry else _tool(pin, target))
+    return found
+
+
+def _part(pin: ArchivePin, target: Target, layer: str, name: str, read: Reader) -> Part:
+    """One archive, at <root>/<name>."""
+
+    def make(bench: Workbench, folder: Path) -> list[Entry]:
+        entries = read(bench.store.get(pin.download).path, folder)
+        if target.system.os == "windows":
+            entries = without_links(entries)
+        return move_under(entries, f"{target.system.top}/{name}")
+
+    return Part(
+        layer=layer,
+        holds=(f"{pin.name} {pin.version}" if pin.version else f"{pin.name} ({pin.file})",),
+        inputs=[_LAYOUT_VERSION, target.platform, pin.kind, pin.name, pin.sha256],
+        make=make,
+        downloads=(pin.download,),
+        build_only=pin.build_only,
+    )
+
+
+def _tensorrt(pin: ArchivePin, target: Target, lock: Lock) -> Part:
+    python = lock.versions.get("python")
+    keep = sorted(target.tensorrt.keep) if target.tensorrt else []
+    layout = tensorrt.Layout(pin.file, target.system, python, keep)
+    part = _part(pin, target, "tensorrt", "tensorrt", layout.entries)
+    windows = target.system.os == "windows"
+
+    def make(bench: Workbench, folder: Path) -> list[Entry]:
+        entries = list(part.make(bench, folder))
+        return entries + tensorrt.bindings(entries, bench, folder)
+
+    return replace(
+        part,
+        inputs=[part.inputs, python, python_inputs(lock), keep],
+        make=make,
+        # Windows finds DLLs as it does programs, and up to 10.13 they are in lib.
+        programs=("tensorrt/bin", "tensorrt/lib") if windows else ("tensorrt/bin",),
+        libraries=("tensorrt/lib",),
+        includes=("tensorrt/include",),
+    )
+
+
+def _redist(pin: ArchivePin, target: Target) -> Part:
+    layer = "toolchain" if pin.build_only else pin.kind
+    windows = target.system.os == "windows"
+    return replace(
+        _part(pin, target, layer, pin.kind, redist.Layout(pin, target.system).entries),
+        programs=(f"{pin.kind}/bin",) if windows or pin.kind == "cuda" else (),
+        libraries=(f"{pin.kind}/lib/x64" if windows else f"{pin.kind}/lib",),
+        includes=(f"{pin.kind}/include",),
+    )
+
+
+def _listed(pin: ArchivePin, archive: Archive, target: Target) -> Part:
+    def read(path: Path, folder: Path) -> list[Entry]:
+        entries = unpack(path, pin.file, folder, archive.strip)
+        if all(entry.is_folder for entry in entries):
+            raise BadInput(
+                f"{pin.file} has no files left after `strip: {archive.strip}`",
+                f"Lower `strip` in the `archives` entry {archive.name}.",
+            )
+        _warn_of_idle_globs(archive, entries)
+        return entries
+
+    def under(globs: Iterable[str]) -> tuple[str, ...]:
+        return tuple("/".join([archive.name, *_segments(glob)]) for glob in globs)
+
+    part = _part(pin, target, "archives", archive.name, read)
+    return replace(
+        part,
+        inputs=[part.inputs, archive.strip],
+        programs=under(archive.bin),
+        libraries=under(archive.lib),
+        includes=under(archive.include),
+    )
+
+
+def _segments(glob: str) -> list[str]:
+    return [name for name in glob.replace("\\", "/").split("/") if name not in ("", ".")]
+
+
+def _warn_of_idle_globs(archive: Archive, entries: list[Entry]) -> None:
+    folders = [entry.path for entry in with_folders(entries) if entry.content is None]
+    top = ", ".join(matching_folders("*", folders)) or "none"
+    for glob in (*archive.bin, *archive.lib, *archive.include):
+        if (wanted := "/".join(_segments(glob))) and not matching_folders(wanted, folders):
+            message = "archive %s has no folder %s. Its top folders are: %s. Is `strip` right?"
+            log.warning(message, archive.name, glob, top)
+
+
+def _tool(pin: ArchivePin, target: Target) -> Part:
+    """A build tool that the lock chose, such as CMake: a tree with bin, or bare programs."""
+
+    def read(path: Path, folder: Path) -> list[Entry]:
+        entries = unpack(path, pin.file, folder)
+        if not any("/" in entry.path for entry in entries):
+            return move_under(entries, "bin")
+        inner = (entry for entry in entries if "/" in entry.path)
+        return [replace(entry, path=entry.path.partition("/")[2]) for entry in inner]
+
+    return replace(_part(pin, target, "toolchain", pin.name, read), programs=(f"{pin.name}/bin",))
+
+
+def _by_role(whole: Part, target: Target, is_for_compilers: Callable[[str], bool]) -> list[Part]:
+    """In role runtime, what only a compiler reads is a part of its own, which does not ship."""
+    if target.role == "devel" or whole.build_only:
+        return [whole]
+
+    def select(entries: Iterable[Entry], for_compilers: bool) -> list[Entry]:
+        top = f"{target.system.top}/"
+        return [e for e in entries if is_for_compilers(e.path.removeprefix(top)) == for_compilers]
+
+    shipped = replace(
+        whole,
+        inputs=[whole.inputs, "runtime"],
+        make=lambda bench, folder: select(whole.make(bench, folder), False),
+        includes=(),
+    )
+    if not target.compiles:
+        return [shipped]
+    for_build = replace(
+        whole,
+        layer="toolchain",
+        holds=tuple(f"{name} (headers)" for name in whole.holds),
+        inputs=[whole.inputs, "headers"],
+        build_only=True,
+    )
+    make_shipped, make_for_build = _in_one_pass(whole.make, select, input_key(for_build.inputs))
+    return [replace(shipped, make=make_shipped), replace(for_build, make=make_for_build)]
+
+
+def _in_one_pass(
+    make: Maker, select: Callable[[Iterable[Entry], bool], list[Entry]], key: str
+) -> tuple[Maker, Maker]:
+    """A pass can take minutes, so the shipped half sets the other aside in the store."""
+
+    def set_aside(bench: Workbench, folder: Path) -> tuple[Path, list[Entry]]:
+        entries: list[Entry] = []
+
+        def write(out: BinaryIO) -> None:
+            entries.extend(make(bench, folder))
+            write_tar(select(entries, True), out)
+
+        return bench.store.remember(key, write).path, entries
+
+    def shipped(bench: Workbench, folder: Path) -> list[Entry]:
+        return select(set_aside(bench, folder)[1] or make(bench, folder), False)
+
+    def for_build(bench: Workbench, folder: Path) -> list[Entry]:
+        return unpack(set_aside(bench, folder)[0], "headers", folder)
+
+    return shipped, for_build

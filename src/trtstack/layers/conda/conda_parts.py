@@ -1,0 +1,139 @@
+"""Conda packages as parts of layers."""
+
+import json
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from trtstack.files import canonical_json
+from trtstack.layers.assignment import conda_layer
+from trtstack.layers.conda.bytecode import python_inputs, with_bytecode
+from trtstack.layers.entries import FILE, BrokenPromise, Entry, disk_entry
+from trtstack.layers.links import library_links
+from trtstack.layers.recipe import Part
+from trtstack.layers.workbench import Workbench
+from trtstack.lock.model import CondaPackage, Lock
+
+log = logging.getLogger(__name__)
+
+# Of a conda-meta record, the fields that come from the package and not from this machine.
+_RECORD_FIELDS = (
+    *("name", "version", "build", "build_number", "subdir", "noarch", "depends", "constrains"),
+    *("license", "timestamp", "size", "sha256", "fn"),
+)
+_CLOBBERED = "__clobbers__/"
+
+
+def parts(lock: Lock) -> list[Part]:
+    """One part per layer for the target's own packages, with those that do not ship apart."""
+    groups = defaultdict(list)
+    for package in sorted(lock.conda, key=lambda package: package.name):
+        if package.platform == lock.platform:
+            groups[conda_layer(package.name), package.build_only].append(package)
+    return [
+        package_part(layer, packages, lock, build_only=build_only)
+        for (layer, build_only), packages in groups.items()
+    ]
+
+
+def package_part(
+    layer: str, packages: list[CondaPackage], lock: Lock, build_only: bool, top: str | None = None
+) -> Part:
+    """`top` installs the build machine's packages at another root, for cross-compiling."""
+    has_python = not top and any(p.name == "python" or "python" in p.depends for p in packages)
+    # A noarch package cannot be placed without Python's record.
+    own = (p for p in lock.conda if p.platform == lock.platform)
+    python = [p for p in own if p.name == "python" and has_python]
+    return Part(
+        layer=layer,
+        holds=tuple(f"{package.name} {package.version}" for package in packages),
+        inputs=("conda", [p.sha256 for p in packages], top, has_python and python_inputs(lock)),
+        make=partial(_entries, layer, packages, python, has_python, top),
+        downloads=tuple(dict.fromkeys(package.download for package in (*packages, *python))),
+        build_only=build_only,
+    )
+
+
+def _entries(
+    layer: str,
+    packages: list[CondaPackage],
+    python: list[CondaPackage],
+    has_python: bool,
+    top: str | None,
+    bench: Workbench,
+    folder: Path,
+) -> Iterable[Entry]:
+    from trtstack.layers.conda import clashes, package_files
+
+    system = bench.target.system
+    prefix = f"/{top}/env" if top else system.path("env", bench.root)
+    top = top or system.top
+    env = f"{top}/env"
+    listed = {p.name: package_files.listed(bench.package_file(p)) for p in packages}
+    apart = clashes.intruders(listed)
+    promised = {}
+    if bench.promises and not has_python and not apart:
+        found = {p.name: _promised(p, listed[p.name], env, bench) for p in packages}
+        promised = {name: own for name, own in found.items() if own}
+    entries = [entry for own in promised.values() for entry in own]
+    together = [p for p in packages if p.name not in apart and p.name not in promised]
+    groups = [together, *([p] for p in packages if p.name in apart)]
+    for number, group in enumerate(filter(None, groups)):
+        stage = folder / f"env{number}"
+        bench.install({p.name: p for p in [*group, *python]}.values(), stage, prefix)
+        entries += _installed(group, env, stage)
+    if apart:
+        entries = clashes.merged(entries)
+    if promised and len({entry.path for entry in entries}) < len(entries):
+        raise BrokenPromise("packages share a path, and the installer chooses which one wins")
+    if has_python:
+        entries = with_bytecode(entries, bench, folder)
+    return [*entries, *library_links(entries, layer, top)]
+
+
+def _promised(
+    package: CondaPackage, rows: list[dict[str, Any]] | None, env: str, bench: Workbench
+) -> list[Entry] | None:
+    from trtstack.layers.conda import plain, rattler_install
+
+    file = bench.package_file(package)
+    if (files := plain.promised(file, rows, env)) is None:
+        return None
+    record = rattler_install.record(file, package.sha256)
+    if record.get("noarch") == "python":
+        return None
+    return [*files, _meta(record, sorted(one.name for one in files), package, env)]
+
+
+def _installed(packages: list[CondaPackage], env: str, stage: Path) -> Iterator[Entry]:
+    by_name = {package.name: package for package in packages}
+    for file in sorted((stage / "conda-meta").glob("*.json")):
+        record = json.loads(file.read_bytes())
+        if package := by_name.get(record["name"]):
+            paths = list(_own_paths(record))
+            yield from (disk_entry(stage / path, f"{env}/{path}") for path in paths)
+            yield _meta(record, paths, package, env)
+
+
+def _own_paths(record: dict[str, Any]) -> Iterator[str]:
+    lost = []
+    for path in sorted(file.replace("\\", "/") for file in record["files"]):
+        if path.startswith(_CLOBBERED):
+            lost.append(path.split("/", 2)[-1])
+        else:
+            yield path
+    if lost:
+        log.warning(
+            "%s shares %d path(s) with another package, which wins: %s",
+            *(record["name"], len(lost), ", ".join(lost[:3])),
+        )
+
+
+def _meta(record: dict[str, Any], paths: list[str], package: CondaPackage, env: str) -> Entry:
+    kept = {name: record[name] for name in _RECORD_FIELDS if name in record}
+    text = canonical_json({**kept, "files": paths, "channel": package.url.split("/")[-3]})
+    name = "{name}-{version}-{build}.json".format_map(record)
+    return Entry(f"{env}/conda-meta/{name}", text, mode=FILE)

@@ -1,0 +1,1 @@
+"""The `files` layer: the manifest's own files, its user and its certificates."""

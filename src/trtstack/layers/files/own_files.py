@@ -1,0 +1,114 @@
+"""The `files` layer: what the manifest itself puts into an image."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from trtstack.errors import BadInput
+from trtstack.files import sha256_file
+from trtstack.layers.entries import Entry, disk_entry
+from trtstack.layers.files import certificates
+from trtstack.layers.files.accounts import HOME, account
+from trtstack.layers.files.base_files import BaseFiles
+from trtstack.layers.recipe import Part
+from trtstack.layers.workbench import Workbench
+from trtstack.lock.model import Lock
+from trtstack.manifest.model import Target
+
+# What tools leave beside sources differs from machine to machine.
+_LITTER = {".git", "__pycache__", ".DS_Store", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
+
+
+def _destination(place: str) -> str:
+    """A place in the image as a path in a layer."""
+    place = place.replace("\\", "/")
+    return posixpath.normpath("/" + (place[2:] if place[1:2] == ":" else place)).lstrip("/")
+
+
+def adds_certificates(target: Target) -> bool:
+    places = target.files.values()
+    return any(f"{_destination(place)}/".startswith(certificates.FOLDER) for place in places)
+
+
+def holds(target: Target) -> tuple[str, ...]:
+    """Empty if the target needs no such layer."""
+    return (
+        *sorted(target.files.values()),
+        *([f"the account {target.user}"] if target.user and target.system.os == "linux" else []),
+        *([f"the folder {target.workdir}"] if target.workdir else []),
+    )
+
+
+def part(target: Target, lock: Lock) -> Part:
+    """Reads every file, since their contents are the inputs."""
+    copied = list(_copied(target))
+    public = certificates.packages(lock)
+    return Part(
+        layer="files",
+        holds=holds(target),
+        inputs=(
+            [(e.path, e.mode, e.link, _content_hash(e)) for e in copied],
+            {
+                "user": target.user,
+                "workdir": target.workdir,
+                "base": lock.base and lock.base.digest,
+            },
+            [package.sha256 for package in public],
+        ),
+        make=partial(_entries, copied),
+        downloads=tuple(p.download for p in public if adds_certificates(target)),
+    )
+
+
+def _content_hash(entry: Entry) -> str | None:
+    return sha256_file(entry.content) if isinstance(entry.content, Path) else None
+
+
+def _copied(target: Target) -> Iterator[Entry]:
+    for source, place in target.files.items():
+        if not source.exists():
+            raise BadInput(
+                f"`files` names {source}, which does not exist",
+                "Relative paths start at the manifest's folder.",
+            )
+        path = _destination(place)
+        if not source.is_dir() and (place.endswith(("/", "\\")) or not path):
+            path = f"{path}/{source.name}".lstrip("/")
+        yield from _tree(source.resolve(), path)
+
+
+def _tree(source: Path, path: str) -> Iterator[Entry]:
+    entry = disk_entry(source, path)
+    if isinstance(entry.content, Path) and not source.is_file():
+        raise BadInput(f"{source} is not a regular file", "Leave it out of `files`.")
+    if path:
+        yield entry
+    if entry.is_folder:
+        for child in sorted(source.iterdir()):
+            if child.name not in _LITTER:
+                yield from _tree(child, f"{path}/{child.name}".lstrip("/"))
+
+
+def _entries(copied: list[Entry], bench: Workbench, _folder: Path) -> Iterable[Entry]:
+    target, below = bench.target, BaseFiles(bench.base)
+    entries, owner = list(copied), (0, 0)
+    ours = {HOME: Entry(HOME, mode=0o1777)}
+    if target.user and target.system.os == "linux":
+        tables, owner = account(target.user, below)
+        entries = [*tables, *entries]
+    if target.workdir and (workdir := below.resolve(_destination(target.workdir))):
+        entries.append(ours.setdefault(workdir, Entry(workdir, owner=owner)))
+    if adds_certificates(target):
+        entries.append(certificates.bundle_entry(copied, bench, below))
+    for entry in entries:
+        parent, _, name = entry.path.rpartition("/")
+        if entry.is_folder:
+            folder = below.resolve(entry.path)
+        else:
+            folder = below.resolve(parent)
+            yield replace(entry, path=f"{folder}/{name}".lstrip("/"))
+        while folder:
+            yield below.folder(folder) or ours.get(folder) or Entry(folder)
+            folder = folder.rpartition("/")[0]

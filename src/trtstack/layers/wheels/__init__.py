@@ -1,0 +1,1 @@
+"""Installs wheels into layers."""

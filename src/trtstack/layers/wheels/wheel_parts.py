@@ -1,0 +1,85 @@
+"""Wheels as parts of layers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from trtstack.layers.assignment import wheel_layer
+from trtstack.layers.conda.bytecode import python_inputs, with_bytecode
+from trtstack.layers.entries import Entry, text_entry, tree_entries
+from trtstack.layers.links import library_links
+from trtstack.layers.recipe import Part
+from trtstack.layers.workbench import Workbench
+from trtstack.lock.model import Lock, Wheel
+from trtstack.platforms import PLATFORMS
+
+# NVIDIA's package of this name is source-only, and does no more than this.
+_RTX_MODULE = '''\
+"""TensorRT-RTX, from the wheels that hold its libraries and its bindings."""
+
+import tensorrt_rtx_libs  # Loads the libraries that the bindings link to.
+from tensorrt_rtx_bindings import *
+from tensorrt_rtx_bindings import __version__
+'''
+
+
+def parts(lock: Lock) -> list[Part]:
+    groups = defaultdict(list)
+    for wheel in sorted(lock.wheels, key=lambda wheel: wheel.name):
+        groups[wheel_layer(wheel.name), wheel.build_only].append(wheel)
+    return [
+        Part(
+            layer=layer,
+            holds=tuple(f"{wheel.name} {wheel.version} (wheel)" for wheel in wheels),
+            inputs=("wheels", [wheel.sha256 for wheel in wheels], python_inputs(lock)),
+            make=partial(_entries, layer, wheels),
+            downloads=tuple(wheel.download for wheel in wheels),
+            build_only=build_only,
+            libraries=_dll_folders(wheels, lock),
+        )
+        for (layer, build_only), wheels in groups.items()
+    ]
+
+
+def _dll_folders(wheels: list[Wheel], lock: Lock) -> tuple[str, ...]:
+    """Where NVIDIA's Windows wheels keep their DLLs. On Linux, <root>/lib has links instead."""
+    system = PLATFORMS[lock.platform]
+    if system.os != "windows":
+        return ()
+    folders = []
+    for wheel in wheels:
+        if named := re.fullmatch(r"nvidia-(.+)-cu\d+", wheel.name):
+            folders.append(f"nvidia/{named[1].replace('-', '_')}/bin")
+        elif wheel_layer(wheel.name) == "cuda":
+            folders.append(f"nvidia/cu{lock.versions.get('cuda', '13').split('.')[0]}/bin/x86_64")
+        elif named := re.fullmatch(r"(tensorrt.*)-cu\d+-libs", wheel.name):
+            folders.append(f"{named[1].replace('-', '_')}_libs")
+    return tuple(f"env/{system.site_packages('')}/{folder}" for folder in dict.fromkeys(folders))
+
+
+def _entries(layer: str, wheels: list[Wheel], bench: Workbench, folder: Path) -> Iterable[Entry]:
+    files = [folder / wheel.file for wheel in wheels]
+    for wheel, file in zip(wheels, files, strict=True):
+        bench.store.link(bench.store.get(wheel.download).path, file)
+    entries = installed_entries(files, bench, folder)
+    return [*entries, *library_links(entries, layer, bench.target.system.top)]
+
+
+def installed_entries(wheels: Iterable[Path], bench: Workbench, folder: Path) -> list[Entry]:
+    """Wheels, each under its own file name, as installed in the conda prefix.
+
+    A part that uses this has `python_inputs` among its inputs.
+    """
+    from trtstack.layers.wheels.install import install_wheel
+
+    system = bench.target.system
+    stage = folder / "wheel-prefix"
+    for wheel in wheels:
+        install_wheel(wheel, stage, system, bench.lock.versions["python"], bench.root)
+    entries = list(tree_entries(stage, f"{system.top}/env"))
+    site = system.site_packages(bench.lock.versions["python"])
+    if (stage / site / "tensorrt_rtx_bindings").is_dir():
+        entries.append(text_entry(f"{system.top}/env/{site}/tensorrt_rtx/__init__.py", _RTX_MODULE))
+    return with_bytecode(entries, bench, folder)

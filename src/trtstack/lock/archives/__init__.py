@@ -1,0 +1,1 @@
+"""Pins archives: the manifest's own, and the vendors'."""

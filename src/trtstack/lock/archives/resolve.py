@@ -1,0 +1,209 @@
+"""A target's archives: the manifest's own, and the vendors' for what no package provides."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from trtstack.compat import facts
+from trtstack.compat.facts import VendorFile
+from trtstack.compat.tables import table
+from trtstack.compat.versions import below, major, parts, series, starts
+from trtstack.errors import BadInput, Unreachable
+from trtstack.lock import components, local_files
+from trtstack.lock.model import ArchiveKind, ArchivePin, Provider, Record
+from trtstack.manifest.model import Archive, Component, Target, TensorRT
+from trtstack.store.model import Download
+from trtstack.store.store import Store
+
+_REDIST_PLATFORMS = {
+    "linux-64": "linux-x86_64",
+    "linux-aarch64": "linux-sbsa",
+    "win-64": "windows-x86_64",
+}
+# Those that a release lacks are skipped: CUDA 13 splits the last three off nvcc.
+_CUDA_TOOLS = (
+    "cuda_nvcc",
+    "cuda_cccl",
+    "cuda_cuobjdump",
+    "cuda_nvdisasm",
+    "cuda_profiler_api",
+    "cuda_nvrtc",
+    "visual_studio_integration",
+    "cuda_crt",
+    "libnvvm",
+    "libnvptxcompiler",
+)
+# Without a login these answer with a web page, whose hash must not become a pin.
+_NEEDS_LOGIN = re.compile(r"https://developer\.nvidia\.com/.*/secure/")
+_CMAKE_ZIP = "https://github.com/Kitware/CMake/releases/download/v{0}/cmake-{0}-{1}.zip"
+_NINJA_ZIP = "https://github.com/ninja-build/ninja/releases/download/v{0}/ninja-win.zip"
+_DEFAULT_CMAKE = "3.31.6"
+_NINJA = "1.12.1"
+
+
+def archive_pins(
+    target: Target, chosen: Mapping[str, Provider], seed: Record | None, store: Store
+) -> tuple[ArchivePin, ...]:
+    """Nothing is downloaded for its hash here: one that is not known stays pending."""
+    old = seed.lock.archives if seed and seed.lock.platform == target.platform else ()
+    pins = [_given(name, entry, old) for name, entry in local_files.given_archives(target).items()]
+    if target.tensorrt and target.tensorrt.flavor == "full" and not target.tensorrt.url:
+        pins += [_pin("tensorrt", _tensorrt(target, target.tensorrt, old))]
+    if target.cuda and chosen["cuda"] == "archive" and not target.cuda.url:
+        pins += _cuda(target, target.cuda, store)
+    if target.cudnn and chosen["cudnn"] == "archive" and not target.cudnn.url:
+        pins += [_pin("cudnn", _cudnn(target, target.cudnn, store))]
+    own = {archive.name for archive in target.archives}
+    pins += [tool for tool in _build_tools(target, chosen) if tool.name not in own]
+    if target.oss and "parsers" in target.oss.components:
+        pins += [_pin("source", facts.protobuf(_oss_tag(target).protobuf), build_only=True)]
+    known = {(pin.url, pin.file): pin.sha256 for pin in old}
+    pins = [replace(pin, sha256=pin.sha256 or known.get((pin.url, pin.file))) for pin in pins]
+    return tuple(sorted(pins, key=lambda pin: (pin.kind, pin.name)))
+
+
+def _pin(kind: ArchiveKind, file: VendorFile, build_only: bool = False) -> ArchivePin:
+    return ArchivePin(
+        file.component,
+        kind,
+        file.file,
+        file.url,
+        file.sha256,
+        file.version,
+        file.size,
+        file.login,
+        build_only,
+    )
+
+
+def _given(
+    name: str, entry: Archive | Component | TensorRT, old: tuple[ArchivePin, ...]
+) -> ArchivePin:
+    url, sha256 = entry.url or "", entry.sha256
+    if local_files.is_remote(url):
+        file = re.split(r"[/\\]", unquote(urlsplit(url).path))[-1].strip(".") or name
+    else:
+        file = Path(url).name
+        before = next((pin.sha256 for pin in old if (pin.name, pin.file) == (name, file)), None)
+        sha256 = sha256 or (
+            before if before and not Path(url).exists() else local_files.file_hash(Path(url))
+        )
+    pin = ArchivePin(name, "archive", file, url, sha256, login=bool(_NEEDS_LOGIN.match(url)))
+    if isinstance(entry, Archive):
+        return pin
+    kind: ArchiveKind = "cuda" if name == "cuda" else "cudnn" if name == "cudnn" else "tensorrt"
+    return replace(pin, kind=kind, version=entry.version)
+
+
+def _tensorrt(target: Target, tensorrt: TensorRT, old: tuple[ArchivePin, ...]) -> VendorFile:
+    cuda = components.cuda_series(target) or ""
+    locked = (pin.version or "" for pin in old if pin.kind == "tensorrt")
+    fitting = (v for v in locked if cuda and facts.tensorrt_archive(v, target.platform, cuda))
+    version = next((v for v in fitting if starts(tensorrt.version, v)), tensorrt.version)
+    release = facts.tensorrt_release(version, "full", cuda, target.platform)
+    cuda = cuda or (release.cuda_builds[0] if release else "")
+    found = facts.tensorrt_archive(version, target.platform, cuda, jetson=87 in target.gpu_archs)
+    if not found and release and release.login and target.platform == "win-64":
+        found = _login_zip(release, cuda)
+    if not found:
+        raise BadInput(
+            f"no archive of TensorRT {version} for {target.platform}"
+            f"{cuda and f' and CUDA {cuda}'} is in trtstack's tables",
+            "Give its address or your copy's path, as `tensorrt: {version, url}`.",
+        )
+    return found
+
+
+def _login_zip(release: facts.Release, cuda: str) -> VendorFile | None:
+    """TensorRT 7 and 8 for Windows have regular names, but no public address or hash."""
+    builds = [build for build in release.cuda_builds if facts.same_runtime(build, cuda)]
+    if not builds:
+        return None
+    build = next((b for b in reversed(builds) if not below(cuda, b)), builds[0])
+    cudnn = f".cudnn{release.cudnn}" if below(release.version, "8.6") else ""
+    file = f"TensorRT-{release.version}.Windows10.x86_64.cuda-{build}{cudnn}.zip"
+    return VendorFile("tensorrt", release.version, file, None, login=True)
+
+
+def _oss_tag(target: Target) -> facts.OssTag:
+    """The known tag nearest to the source that is built."""
+    ref = target.oss.ref if target.oss else None
+    versions = [ref and facts.oss_version(ref), target.tensorrt and target.tensorrt.version]
+    found = (facts.oss_tag_for(version) for version in versions if version)
+    return next(filter(None, found), facts.oss_tags()[-1])
+
+
+def _cuda(target: Target, cuda: Component, store: Store) -> Iterator[ArchivePin]:
+    version = cuda.version if len(parts(cuda.version)) > 2 else components.cuda_series(target) or ""
+    files = facts.cuda_redists(version, target.platform)
+    offered = {file.component: file for file in files or _listed("cuda", version, target, store)}
+    libraries = [name.replace("-", "_") for name in components.cuda_libraries(target)]
+    if lacking := [name for name in libraries if name not in offered]:
+        raise BadInput(
+            f"no archive of {', '.join(lacking)} is known for CUDA {version} on {target.platform}",
+            "Give NVIDIA's whole toolkit as `cuda: {version, url}`.",
+        )
+    yield from (_pin("cuda", offered[name]) for name in libraries)
+    if components.has_toolchain(target) or components.is_cross(target):
+        for name in _CUDA_TOOLS:
+            if name in offered and name not in libraries:
+                yield _pin("cuda", offered[name], build_only=target.role != "devel")
+
+
+def _cudnn(target: Target, cudnn: Component, store: Store) -> VendorFile:
+    known = facts.cudnn_redist(cudnn.version, target.platform, components.cuda_series(target) or "")
+    listed = [known] if known else _listed("cudnn", cudnn.version, target, store)
+    for file in listed:
+        if file.component == "cudnn":
+            return file
+    raise BadInput(
+        f"NVIDIA lists no cuDNN {cudnn.version} for this CUDA on {target.platform}",
+        "Choose another cuDNN, or give your copy as `cudnn: {version, url}`.",
+    )
+
+
+def _listed(product: str, version: str, target: Target, store: Store) -> list[VendorFile]:
+    """The archives in NVIDIA's own index of a release that our tables do not have."""
+    base = table("redists")[f"{product}_base"]
+    name = f"redistrib_{series(f'{version}.0.0', 3)}.json"
+    fix = f"Give your own copy as `{product}: {{version, url}}`."
+    try:
+        index = json.loads(store.get(Download(name, None, url=base + name)).path.read_bytes())
+        variant = f"cuda{major(components.cuda_series(target) or '0')}"
+        files = []
+        for component, row in index.items():
+            entry: Any = isinstance(row, dict) and row.get(_REDIST_PLATFORMS[target.platform])
+            entry = entry and entry.get(variant, entry)
+            if entry and "relative_path" in entry:
+                url, size = base + entry["relative_path"], int(entry["size"])
+                file = url.rpartition("/")[2]
+                files.append(
+                    VendorFile(component, row["version"], file, url, entry["sha256"], size)
+                )
+    except Unreachable as error:
+        lead = (
+            f"only NVIDIA's index names the archives of {product} {version} for {target.platform}"
+        )
+        raise Unreachable(f"{lead}: {error.message}", f"{error.fix} Or: {fix}") from None
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise Unreachable(f"{base}{name} is not an index of NVIDIA's archives", fix) from None
+    return files
+
+
+def _build_tools(target: Target, chosen: Mapping[str, Provider]) -> Iterator[ArchivePin]:
+    """CMake and Ninja for Windows, from their makers."""
+    tools = {}
+    if chosen.get("cmake") == "archive":
+        asked = target.toolchain.cmake or _DEFAULT_CMAKE
+        version = _DEFAULT_CMAKE if starts(asked, _DEFAULT_CMAKE) else series(f"{asked}.0.0", 3)
+        machine = "win64-x64" if below(version, "3.20") else "windows-x86_64"
+        tools["cmake"] = version, _CMAKE_ZIP.format(version, machine)
+    if chosen.get("ninja") == "archive":
+        tools["ninja"] = _NINJA, _NINJA_ZIP.format(_NINJA)
+    for name, (version, url) in tools.items():
+        file = VendorFile(name, version, url.rpartition("/")[2], url)
+        yield _pin("archive", file, build_only=target.role != "devel")

@@ -1,0 +1,1 @@
+"""Pins conda packages, through conda-lock."""

@@ -1,0 +1,1 @@
+"""Compares locks, between stacks or git revisions."""

@@ -1,0 +1,53 @@
+"""Pins for names that move: git refs, and the base image's tag."""
+
+import re
+
+from trtstack.compat import facts
+from trtstack.errors import BadInput
+from trtstack.lock import local_files
+from trtstack.lock.model import BasePin, GitPin, Lock
+from trtstack.manifest.model import Oss, Target
+
+
+def base_pin(base: str, earlier: Lock | None) -> BasePin | None:
+    if base == "scratch":
+        return None
+    reference, _, digest = base.partition("@")
+    old = earlier.base if earlier else None
+    return BasePin(
+        reference, digest or (old.digest if old and old.reference == reference else None)
+    )
+
+
+def commit_pins(target: Target, earlier: Lock | None) -> tuple[GitPin, ...]:
+    old = {(pin.repo, pin.ref): pin.commit for pin in earlier.commits} if earlier else {}
+    sources = [(b.name, b.repo, b.ref or "HEAD") for b in target.builds if b.repo]
+    if target.oss and local_files.is_remote(target.oss.repo):
+        sources.append(("oss", target.oss.repo, _oss_ref(target.oss, target)))
+    return tuple(
+        GitPin(name, repo, ref, old.get((repo, ref)) or _known_commit(repo, ref))
+        for name, repo, ref in sorted(sources)
+        if local_files.is_remote(repo)
+    )
+
+
+def is_upstream(repo: str) -> bool:
+    """Whether it is NVIDIA's own TensorRT repository."""
+    default: str = Oss.model_fields["repo"].default
+    return repo.lower().rstrip("/").removesuffix(".git") == default.lower()
+
+
+def _oss_ref(oss: Oss, target: Target) -> str:
+    if oss.ref:
+        return oss.ref
+    if tag := target.tensorrt and facts.oss_tag_for(target.tensorrt.version):
+        return tag.tag
+    raise BadInput("no TensorRT-OSS tag is known for this stack's TensorRT", "Give `oss.ref`.")
+
+
+def _known_commit(repo: str, ref: str) -> str | None:
+    """A fork may have moved a tag, so the tables speak only for NVIDIA's repository."""
+    if re.fullmatch(r"[0-9a-fA-F]{40}", ref):
+        return ref.lower()
+    tag = facts.oss_tag(ref) if is_upstream(repo) else None
+    return tag.commit if tag else None

@@ -1,0 +1,41 @@
+"""Where a target's lock files are, and reading and writing them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from trtstack.files import write_file
+from trtstack.lock import formats, local_files
+from trtstack.lock.model import Record
+from trtstack.manifest.model import Stack, Target
+
+
+def paths(root: Path, stack: str, target: str) -> tuple[Path, Path]:
+    """The pins file and the conda-lock file."""
+    folder = root / "lockfiles" / stack
+    return folder / f"{target}.pins.yaml", folder / f"{target}.conda-lock.yml"
+
+
+def roots(stack: Stack) -> Iterator[Path]:
+    """A shipped stack's lock is in the package, unless the workspace has locked it again."""
+    return iter(dict.fromkeys((stack.workspace, stack.home)))
+
+
+def read(root: Path, stack: str, target: str) -> Record | None:
+    pins, conda = paths(root, stack, target)
+    if not pins.is_file() and not conda.is_file():
+        return None
+    for path in (pins, conda):
+        if not path.is_file():
+            raise formats.Mismatched(f"{path.name} is missing")
+    return formats.parse(pins.read_bytes(), conda.read_bytes(), pins, conda)
+
+
+def write(stack: Stack, target: Target, record: Record) -> None:
+    """Always into the workspace, and only the files that change."""
+    record = replace(record, lock=local_files.portable(record.lock, stack.workspace))
+    pins, conda = paths(stack.workspace, stack.name, target.name)
+    texts = {conda: formats.conda_text(record, stack.path.name), pins: formats.pins_text(record)}
+    for path, text in texts.items():
+        if not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != text.encode():
+            write_file(path, text)

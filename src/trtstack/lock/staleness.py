@@ -1,0 +1,117 @@
+"""What a manifest asks of a lock, in one spelling, and how that differs from what was locked.
+
+Only the manifest goes in, never what trtstack derives from it, so a new release of trtstack makes
+no lock stale. An empty value is left out, so neither does a new key.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from trtstack.lock import local_files
+from trtstack.lock.model import Asked, Record
+from trtstack.manifest.model import Component, PipEntry, Target, TensorRT
+from trtstack.manifest.values import conda_name, pip_name
+
+_ORDERED = ("channels",)
+
+
+def asked_of(target: Target) -> Asked:
+    oss, builds = target.oss, target.builds
+    parsers = oss and "parsers" in oss.components and "parsers"
+    asked: dict[str, str | list[str] | None] = {
+        "platform": target.platform,
+        "base": target.base,
+        "role": target.role,
+        "python": target.python,
+        "cuda": _component(target.cuda),
+        "cudnn": _component(target.cudnn),
+        "tensorrt": _component(target.tensorrt),
+        "toolchain": [f"{tool} {version}" for tool, version in target.toolchain if version],
+        "channels": list(target.channels),
+        "conda": [_tidy(spec) for spec in target.conda],
+        "pip": [_pip(entry) for entry in target.pip],
+        "pip_exclude": [pip_name(name) for name in target.pip_exclude],
+        "archives": [_words(a.name, local_files.shown(a.url), a.sha256) for a in target.archives],
+        "oss": _words(_repository(oss.repo, oss.ref), parsers) if oss else None,
+        "builds": [
+            _words(b.name, _repository(b.repo, b.ref))
+            for b in builds
+            if local_files.is_remote(b.repo)
+        ],
+        "compiles": _words(bool(builds) and "builds", tests_emulated(target) and "tests"),
+    }
+    return {
+        key: sorted(set(value)) if isinstance(value, list) and key not in _ORDERED else value
+        for key, value in asked.items()
+        if value
+    }
+
+
+def tests_emulated(target: Target) -> bool:
+    return target.platform == "linux-aarch64" and any(build.test for build in target.builds)
+
+
+def differences(record: Record, target: Target) -> list[str]:
+    """Each reason why the lock no longer serves the target. Needs no network."""
+    changes = list(_changes(record.asked, asked_of(target)))
+    return changes or [*local_files.changed_files(record.lock, target), *_conda_faults(record)]
+
+
+def _changes(old: Asked, new: Asked) -> Iterator[str]:
+    for key in {**new, **old}:
+        was, now = old.get(key, []), new.get(key, [])
+        if was == now:
+            continue
+        if isinstance(was, list) and isinstance(now, list) and set(was) != set(now):
+            added = [f"added {item}" for item in now if item not in was]
+            removed = [f"removed {item}" for item in was if item not in now]
+            yield f"{key}: {', '.join(added + removed)}"
+        else:
+            yield f"{key}: was {was or 'not set'}, is now {now or 'not set'}"
+
+
+def _conda_faults(record: Record) -> Iterator[str]:
+    """What an edit or a merge did to the conda lock."""
+    for request in record.derivation.conda:
+        packages = [p for p in record.lock.conda if p.platform == request.platform]
+        needed = {conda_name(spec) for spec in (*request.specs, *request.build_specs)}
+        needed.update(name for p in packages for name in p.depends if not name.startswith("__"))
+        for name in sorted(needed.difference(p.name for p in packages)):
+            yield f"the conda lock lacks {name}"
+        for name, count in Counter(p.name for p in packages).items():
+            if count > 1:
+                yield f"the conda lock has {name} {count} times"
+
+
+def _component(component: Component | TensorRT | None) -> str | None:
+    if not component:
+        return None
+    kind: str
+    if isinstance(component, TensorRT):
+        kind = "" if component.flavor == "full" else component.flavor
+    else:
+        kind = f"from {component.from_}" if component.from_ else ""
+    place = component.url and local_files.shown(component.url)
+    return _words(component.version, kind, place, component.sha256)
+
+
+def _pip(entry: PipEntry) -> str:
+    if entry.file:
+        return entry.file.name
+    spec = entry.spec or ""
+    rest = re.sub(r"^[\w.-]+", "", spec)
+    return _words(pip_name(spec) + _tidy(rest), entry.index and f"index {entry.index}")
+
+
+def _repository(repo: str | None, ref: str | None) -> str:
+    return _words(repo if local_files.is_remote(repo) else "local", ref)
+
+
+def _words(*words: object) -> str:
+    return " ".join(str(word) for word in words if word)
+
+
+def _tidy(spec: str) -> str:
+    """One spelling of a conda or pip spec, whatever its spacing."""
+    return re.sub(r"\s*([=<>!~,|;@\[\]])\s*", r"\1", " ".join(spec.split()))

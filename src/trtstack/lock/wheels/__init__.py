@@ -1,0 +1,1 @@
+"""Pins wheels and sdists, through uv."""

@@ -1,0 +1,160 @@
+"""Projects with no wheel: their hashed sdists, and the wheels that building them needs.
+
+A sdist's requirements are read from its files. Its code first runs in the build's sandbox.
+"""
+
+import re
+import tarfile
+import tomllib
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from email.parser import HeaderParser
+from pathlib import Path
+
+from packaging.utils import InvalidSdistFilename, parse_sdist_filename
+from packaging.version import InvalidVersion
+
+from trtstack.errors import BadInput
+from trtstack.lock.model import Sdist, Wheel
+from trtstack.lock.wheels.placeholder import Placeholder
+from trtstack.lock.wheels.uv import Conflict, Resolution, WheelRequest, resolve
+from trtstack.manifest.values import pip_name
+from trtstack.net import wheel_index
+from trtstack.store.model import Download
+from trtstack.store.store import Store
+
+_DEFAULT_BUILD_REQUIRES = ("setuptools>=40.8", "wheel")
+_STUB_BACKENDS = {"wheel-stub", "nvidia-stub"}
+_TENSORRT = re.compile(r"(nvidia-)?tensorrt(-(rtx|lean|dispatch))?(-cu\d+)?(-libs|-bindings)?")
+_METADATA = re.compile(r"[^/]+/(PKG-INFO|pyproject\.toml|(?:[^/]+/)?[^/]+\.egg-info/requires\.txt)")
+_METADATA_LIMIT = 8 << 20
+_OWN_WHEEL = "Build its wheel on that platform (`pip wheel`), and list the file under `pip`."
+
+
+@dataclass(frozen=True)
+class _Source:
+    pin: Wheel
+    metadata: tuple[str, ...]
+    build_requires: tuple[str, ...]
+
+
+def resolve_with_sdists(
+    request: WheelRequest,
+    store: Store,
+    old_wheels: Sequence[Wheel],
+    old_sdists: Sequence[Sdist],
+    fixed: Sequence[Placeholder],
+) -> tuple[Resolution, tuple[Sdist, ...]]:
+    """Offer uv each sdist as a wheel with no requirements; read the one it picks; ask again."""
+    preferred = [*old_wheels, *(sdist.source for sdist in old_sdists)]
+    files: dict[tuple[str, str], str] = {}
+    read: dict[tuple[str, str], _Source] = {}
+    listed: set[str] = set()
+    while True:
+        offered = [Placeholder(*key, read[key].metadata if key in read else ()) for key in files]
+        try:
+            resolution = resolve(request, store, preferred, fixed, offered)
+        except Conflict as conflict:
+            if not (names := conflict.without_wheels - listed):
+                raise
+            for name in filter(_TENSORRT.fullmatch, sorted(names)):
+                raise _stub(name, "Remove it from `pip`, and use the `tensorrt` key.") from None
+            if request.platform != "linux-64":
+                fix = (
+                    f"Only linux-64 builds sdists. Choose a version with a wheel. Or: {_OWN_WHEEL}"
+                )
+                raise Conflict(request, conflict.explanation, fix) from None
+            for name in sorted(names):
+                files |= {(name, v): file for v, file in _releases(name, request, store)}
+            listed |= names
+            continue
+        picked = [key for key in resolution.placeholders.items() if key in files]
+        if all(key in read for key in picked):
+            return resolution, tuple(
+                _sdist(read[key], request, old_sdists, store) for key in picked
+            )
+        for key in set(picked).difference(read):
+            sha256 = next((old.sha256 for old in preferred if old.file == files[key]), None)
+            read[key] = _read(*key, files[key], sha256, request, store)
+
+
+def _releases(name: str, request: WheelRequest, store: Store) -> Iterator[tuple[str, str]]:
+    for file in wheel_index.file_names(store.network, name, request.indexes.get(name)):
+        try:
+            yield str(parse_sdist_filename(file)[1]), file
+        except (InvalidSdistFilename, InvalidVersion):
+            continue
+
+
+def _stub(name: str, fix: str) -> BadInput:
+    return BadInput(
+        f"{name} is a stub on this index: installing it downloads the real files from NVIDIA, "
+        "which no lock could hold",
+        f"{fix} Or name NVIDIA's index under `indexes` in trtstack.yaml, and write "
+        f"`{{spec: {name}, index: NAME}}`.",
+    )
+
+
+def _read(
+    name: str, version: str, file: str, sha256: str | None, request: WheelRequest, store: Store
+) -> _Source:
+    on_index = request.indexes.get(name)
+    blob = store.get(Download(file, sha256, project=name, index=on_index), fresh=True)
+    try:
+        texts = {path.rpartition("/")[2]: text for path, text in _metadata_files(blob.path)}
+        system = tomllib.loads(texts.get("pyproject.toml", "")).get("build-system", {})
+    except (tarfile.TarError, zipfile.BadZipFile, EOFError, ValueError) as error:
+        raise BadInput(f"{file} is not a readable sdist: {error}", _OWN_WHEEL) from None
+    build_requires = tuple(system.get("requires", _DEFAULT_BUILD_REQUIRES))
+    if _STUB_BACKENDS.intersection(map(pip_name, build_requires)):
+        raise _stub(name, "Remove it from `pip`.")
+    headers = HeaderParser().parsestr(texts.get("PKG-INFO", ""))
+    metadata = [
+        f"{key}: {' '.join(value.split())}"
+        for key in ("Requires-Python", "Provides-Extra", "Requires-Dist")
+        for value in headers.get_all(key, [])
+    ]
+    if "Requires-Dist" not in headers:
+        metadata += _egg_requirements(texts.get("requires.txt", ""))
+    pin = Wheel(name, version, file, blob.sha256, index=on_index)
+    return _Source(pin, tuple(metadata), build_requires)
+
+
+def _metadata_files(path: Path) -> Iterator[tuple[str, str]]:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            for name in filter(_METADATA.fullmatch, archive.namelist()):
+                with archive.open(name) as stream:
+                    yield name, stream.read(_METADATA_LIMIT).decode(errors="replace")
+        return
+    with tarfile.open(path) as tar:
+        for member in tar:
+            wanted = member.isfile() and _METADATA.fullmatch(member.name.removeprefix("./"))
+            if wanted and (content := tar.extractfile(member)):
+                yield member.name, content.read(_METADATA_LIMIT).decode(errors="replace")
+
+
+def _egg_requirements(text: str) -> Iterator[str]:
+    """Older setuptools lists requirements only here, in sections named `[extra:marker]`."""
+    condition = ""
+    for line in filter(None, map(str.strip, text.splitlines())):
+        if line.startswith("["):
+            extra, _, marker = line[1:-1].partition(":")
+            terms = [marker and f"({marker})", extra and f"extra == '{extra}'"]
+            condition = " ; " + " and ".join(filter(None, terms))
+        else:
+            yield f"Requires-Dist: {line}{condition}"
+
+
+def _sdist(source: _Source, request: WheelRequest, old: Sequence[Sdist], store: Store) -> Sdist:
+    preferred = [
+        w for sdist in old if sdist.source.name == source.pin.name for w in sdist.build_requires
+    ]
+    build = WheelRequest(request.platform, request.python, request.glibc, source.build_requires)
+    try:
+        wheels = resolve(build, store, preferred).wheels if build.specs else ()
+    except Conflict as conflict:
+        message = f"{source.pin.name} has no wheel, and what building it needs cannot be locked"
+        raise BadInput(f"{message}:\n    {conflict.explanation}", _OWN_WHEEL) from None
+    return Sdist(source.pin, tuple(replace(wheel, build_only=True) for wheel in wheels))

@@ -1,0 +1,238 @@
+"""One run of uv's resolver. It reads metadata only, and never runs a package's code."""
+
+import json
+import re
+import sys
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from uv import find_uv_bin
+
+from trtstack import process
+from trtstack.compat.versions import parts, series
+from trtstack.errors import BadInput, Failed, TrtstackError, Unreachable
+from trtstack.files import write_file
+from trtstack.lock.model import Wheel
+from trtstack.lock.wheels.placeholder import Placeholder
+from trtstack.lock.wheels.wheel_tags import best_wheel
+from trtstack.net import solver_env, urls
+from trtstack.net.missing import Missing
+from trtstack.net.wheel_index import file_names
+from trtstack.platforms import PLATFORMS, PlatformName
+from trtstack.store.model import Download
+from trtstack.store.store import Store
+
+_OFFERED = "trtstack-sdists"
+_UV_GLIBC_MINORS = (17, 28, *range(31, 41))
+_MISSING = (
+    r"no versions? of ([\w-]+)",
+    r"following versions of ([\w-]+)",
+    r"only ([\w-]+)[<>=]\S* (?:is|are) available",
+    r"([\w-]+)\S* (?:has|have) no (?:usable )?wheels",
+    r"([\w-]+) was not found",
+)
+
+
+@dataclass(frozen=True)
+class WheelRequest:
+    platform: PlatformName
+    python: str
+    glibc: str | None
+    specs: tuple[str, ...] = ()
+    files: tuple[Wheel, ...] = ()
+    indexes: dict[str, str] = field(default_factory=dict)
+    """Project -> the name of the index that it comes from."""
+    constraints: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()
+    cuda: str | None = None
+
+
+@dataclass(frozen=True)
+class Resolution:
+    wheels: tuple[Wheel, ...]
+    placeholders: dict[str, str]
+    """The name and version of each placeholder that it uses."""
+
+
+class Conflict(BadInput):
+    """No set of wheels meets the request. `explanation` is uv's own."""
+
+    def __init__(self, request: WheelRequest, explanation: str, fix: str = "") -> None:
+        machine = f"Python {series(request.python)} on {request.platform}"
+        cause = explanation.partition(" hint: Wheels are required")[0]
+        super().__init__(
+            f"no set of wheels for {machine} meets the manifest:\n    {cause}",
+            fix or "Correct or loosen the versions named above.",
+        )
+        self.explanation = explanation
+        self.names = set(re.findall(r"[a-z0-9][a-z0-9-]*", explanation))
+        self.missing = {name for pattern in _MISSING for name in re.findall(pattern, explanation)}
+        self.without_wheels = set(re.findall(r"Wheels are required for `([^`]+)`", explanation))
+
+
+def resolve(
+    request: WheelRequest,
+    store: Store,
+    preferred: Sequence[Wheel] = (),
+    fixed: Sequence[Placeholder] = (),
+    offered: Sequence[Placeholder] = (),
+) -> Resolution:
+    """A `fixed` placeholder is its project's only release; `offered` ones join the index's."""
+    if store.offline:
+        raise Unreachable("resolving wheels needs the network", "Run `trtstack lock` while online.")
+    with store.scratch() as scratch:
+        folder = scratch / "offered"
+        folder.mkdir()
+        for placeholder in offered:
+            placeholder.write(folder)
+        only = [f"{p.name} @ {p.write(scratch).as_uri()}" for p in fixed]
+        on_index = {n: i for n, i in request.indexes.items() if n not in {p.name for p in offered}}
+        indexes = {
+            name: solver_env.index_url(store.network, name) for name in set(on_index.values())
+        }
+        inputs = {
+            "pyproject.toml": _project(request, on_index, indexes, folder),
+            "constraints.txt": "\n".join([*request.constraints, *only]),
+            "overrides.txt": "\n".join(f"{name}; os_name == 'never'" for name in request.excludes),
+            "pylock.toml": _preferences(preferred),
+        }
+        for name, text in inputs.items():
+            write_file(scratch / name, text)
+        argv: list[str | Path] = [find_uv_bin(), "pip", "compile", "pyproject.toml", "--quiet"]
+        argv += ["--constraints", "constraints.txt", "--overrides", "overrides.txt"]
+        argv += ["--find-links", folder, "--only-binary", ":all:", "--generate-hashes"]
+        argv += ["--python", sys.executable, "--python-version", request.python]
+        argv += ["--python-platform", _uv_platform(request), "--no-config", "--color", "never"]
+        argv += ["--cache-dir", store.folder("uv"), "--output-file", "pylock.toml"]
+        site = solver_env.variables(store.network, conda=False, wheels=True)
+        env = {
+            **site,
+            **_logins(indexes),
+            "UV_NO_WRAP": "1",
+        }
+        done = process.run(argv, cwd=scratch, env=env, check=False)
+        if done.status:
+            error = _explain(request, done.stderr)
+            if isinstance(error, Conflict):
+                _require_access({n: i for n, i in on_index.items() if n in error.missing}, store)
+            raise error
+        rows = tomllib.loads((scratch / "pylock.toml").read_text("utf-8")).get("packages", [])
+
+    made = {p.file for p in (*fixed, *offered)}
+    wheels, used = [], {}
+    for row in rows:
+        entries = {_name_of(e): e for e in row.get("wheels") or [row["archive"]]}
+        if made.intersection(entries):
+            used[row["name"]] = row["version"]
+        else:
+            wheels.append(_wheel(row, entries, request, preferred, store))
+    return Resolution(tuple(wheels), used)
+
+
+def _project(
+    request: WheelRequest, on_index: Mapping[str, str], indexes: Mapping[str, str], offered: Path
+) -> str:
+    """Only a project file can tie one package, and no other, to an index.
+
+    One whose sdists are `offered` is tied to those, so that the default index cannot outbid them.
+    """
+    files = [f"{wheel.name} @ {Path(wheel.path or '').as_uri()}" for wheel in request.files]
+    lines = ["[project]", 'name = "trtstack-manifest"', 'version = "0"']
+    lines += [f"dependencies = {json.dumps([*request.specs, *files])}", "[tool.uv.sources]"]
+    lines += [
+        f'"{name}" = {{index = "{on_index.get(name, _OFFERED)}"}}' for name in request.indexes
+    ]
+    lines += ["[[tool.uv.index]]", f'name = "{_OFFERED}"', f'url = "{offered.as_uri()}"']
+    lines += ['format = "flat"', "explicit = true"]
+    for index, address in indexes.items():
+        url = json.dumps(urls.without_login(address), ensure_ascii=False)
+        lines += ["[[tool.uv.index]]", f'name = "{index}"', f"url = {url}", "explicit = true"]
+    return "\n".join(lines)
+
+
+def _logins(indexes: Mapping[str, str]) -> dict[str, str]:
+    """Credentials go to uv in variables, never in a file."""
+    return {
+        f"UV_INDEX_{re.sub('[^A-Z0-9]', '_', name.upper())}_{key}": unquote(value)
+        for name, url in indexes.items()
+        for key, value in (
+            ("USERNAME", urlsplit(url).username),
+            ("PASSWORD", urlsplit(url).password),
+        )
+        if value
+    }
+
+
+def _preferences(wheels: Sequence[Wheel]) -> str:
+    """uv keeps the versions that it finds in its output file, where they fit."""
+    rows = ", ".join(f'{{name = "{w.name}", version = "{w.version}"}}' for w in wheels)
+    return f'lock-version = "1.0"\ncreated-by = "trtstack"\npackages = [{rows}]\n'
+
+
+def _uv_platform(request: WheelRequest) -> str:
+    machine = PLATFORMS[request.platform].machine
+    if not request.glibc:
+        return f"{machine}-pc-windows-msvc"
+    minor = max((m for m in _UV_GLIBC_MINORS if m <= parts(request.glibc)[1]), default=17)
+    return f"{machine}-manylinux_2_{minor}"
+
+
+def _name_of(entry: Mapping[str, Any]) -> str:
+    place = unquote(urlsplit(entry["url"]).path) if "url" in entry else entry["path"]
+    return str(entry.get("name") or place.replace("\\", "/").rpartition("/")[2])
+
+
+def _wheel(
+    row: Mapping[str, Any],
+    entries: Mapping[str, Mapping[str, Any]],
+    request: WheelRequest,
+    preferred: Sequence[Wheel],
+    store: Store,
+) -> Wheel:
+    """Of a release's files: the one given or already locked, or else pip's choice."""
+    name, index = row["name"], request.indexes.get(row["name"])
+    url = row.get("archive", {}).get("url")
+    if given := next((wheel for wheel in request.files if wheel.name == name), None):
+        return given
+    for old in preferred:
+        if old.file in entries and (old.index, old.path) == (index, url):
+            return old
+    file = best_wheel(entries, request.platform, request.python, request.glibc)
+    sha256 = entries[file].get("hashes", {}).get("sha256")
+    if not sha256:
+        sha256 = store.get(Download(file, None, url, name, index), fresh=True).sha256
+    return Wheel(name, row["version"], file, sha256, index=index, path=url)
+
+
+def _require_access(projects: Mapping[str, str], store: Store) -> None:
+    """uv reports a named index that refuses the login as one that lacks the project."""
+    for project, name in projects.items():
+        try:
+            file_names(store.network, project, name)
+        except Missing as error:
+            if any(refusal.status != 404 for _, refusal in error.lacks[0].tried):
+                raise
+
+
+def _explain(request: WheelRequest, stderr: str) -> TrtstackError:
+    text = re.sub(r"(?<=://)[^/\s]+@", "", " ".join(stderr.split()))
+    text = text.replace("trtstack-manifest depends on", "the stack needs")
+    # `<0` is how a request rules out the wheels of other CUDA majors.
+    text = re.sub(
+        r"(nvidia-[\w-]+)<0(, which does not allow any versions)?",
+        r"\1 (of another CUDA major)",
+        text,
+    )
+    _, unsolvable, cause = text.partition("No solution found when resolving dependencies")
+    if unsolvable and not re.search(r"40[13] (Unauthorized|Forbidden)", cause):
+        return Conflict(request, re.sub(r"^\W*(cause: )?", "", cause))
+    if unsolvable or re.search("Failed to (fetch|download)|error sending request", text):
+        fix = "Check the network, and the index's address and credentials in trtstack.yaml."
+        return Unreachable(f"could not read a wheel index: {cause or text}", fix)
+    if request.files or "@" in "".join(request.specs):
+        return BadInput(f"uv refused the manifest's wheels: {text}", "Check the `pip` entries.")
+    return Failed(f"uv failed: {text}", "Check the manifest's `pip` entries.")

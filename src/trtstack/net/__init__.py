@@ -1,0 +1,1 @@
+"""HTTP with this site's mirrors, proxies, certificates and credentials."""

@@ -1,0 +1,134 @@
+"""Where things come from at this site: mirrors first, then the origin."""
+
+import logging
+import os
+import re
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from trtstack.errors import BadInput
+from trtstack.manifest.settings import Settings
+from trtstack.net import urls
+from trtstack.net.errors import Refused
+from trtstack.store.disk import Disk
+
+if TYPE_CHECKING:
+    from trtstack.net.client_settings import Clients
+    from trtstack.net.credentials import Credentials
+    from trtstack.net.web import Web
+
+log = logging.getLogger(__name__)
+
+_PEM = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----")
+
+
+class Network:
+    """Its parts are made on first use, so that a task that needs no network pays for none."""
+
+    def __init__(self, settings: Settings, offline: bool, disk: Disk) -> None:
+        self._disk = disk
+        self.settings = settings
+        self.offline = offline
+        self.closed = threading.Event()
+        self.located: dict[tuple[str, str], str] = {}
+        self._guard = threading.RLock()
+        self._warned: set[str] = set()
+        self._clients: Clients | None = None
+        self._credentials: Credentials | None = None
+        self._web: Web | None = None
+
+    @property
+    def clients(self) -> "Clients":
+        with self._guard:
+            from trtstack.net.client_settings import Clients
+
+            self._clients = self._clients or Clients()
+            return self._clients
+
+    @property
+    def credentials(self) -> "Credentials":
+        with self._guard:
+            from trtstack.net.credentials import Credentials
+
+            self._credentials = self._credentials or Credentials(self)
+            return self._credentials
+
+    def require_online(self) -> None:
+        if self.offline:
+            fix = "Run `trtstack fetch` with a network, or `trtstack bundle --load FILE`."
+            raise Refused("not tried, because of --offline", fix=fix)
+
+    @property
+    def web(self) -> "Web":
+        self.require_online()
+        with self._guard:
+            from trtstack.net.web import Web
+
+            self._web = self._web or Web(self.clients, self.credentials, self.closed)
+            return self._web
+
+    def close(self) -> None:
+        self.closed.set()
+        if self._web:
+            self._web.close()
+
+    def ca_bundle(self) -> str | None:
+        """One file with the usual CAs and this site's, for programs that take only one."""
+        import certifi
+
+        named = self.clients.certificates
+        if not named:
+            return None
+        files = [file for path in named for file in (path.iterdir() if path.is_dir() else [path])]
+        with self._guard:
+            bundle = self._disk.session / "ca.pem"
+            if not bundle.exists():
+                texts = (
+                    f.read_bytes()
+                    for f in [Path(certifi.where()), *files]
+                    if os.access(f, os.R_OK) and f.is_file()
+                )
+                found = (pem for text in texts for pem in _PEM.findall(text))
+                bundle.write_bytes(b"\n".join(dict.fromkeys(found)) + b"\n")
+        return str(bundle)
+
+    def passed_over(self, place: str, error: Refused) -> None:
+        """Warn, once for each host, about a place that failed for more than lacking a file."""
+        if urls.is_http(place) and error.status != 404 and not self.offline:
+            with self._guard:
+                if (host := urls.origin(place)) not in self._warned:
+                    self._warned.add(host)
+                    log.warning("%s was passed over: %s", host, error)
+
+    def expand(self, url: str) -> str:
+        """A lock's URL with this site's channel alias in it."""
+        rest = urls.remainder(url, urls.CONDA_ALIAS)
+        if rest is None:
+            return url
+        return urls.join(self.clients.channel_base(rest.lstrip("/").partition("/")[0]), rest)
+
+    def mirrors(self, url: str) -> list[str]:
+        """`url` on each mirror that covers it, in the order to try them."""
+        table = self.settings.mirrors
+        spellings = dict.fromkeys([url, self.expand(url)]) if table else {}
+        return [
+            urls.join(place, urls.remainder(spelling, prefix) or "")
+            for spelling in spellings
+            for prefix in urls.covering(spelling, table)
+            for place in table[prefix]
+        ]
+
+    def places(self, url: str) -> list[str]:
+        return list(dict.fromkeys([*self.mirrors(url), self.expand(url)]))
+
+    def index_places(self, name: str | None) -> list[str]:
+        """A wheel index and its mirrors. None is the index that pip or uv is set to."""
+        if name is None:
+            return self.places(self.settings.indexes.get("default") or self.clients.index)
+        if name not in self.settings.indexes:
+            raise BadInput(
+                f"no wheel index is named {name!r}",
+                f"Add `indexes: {{{name}: URL}}` to trtstack.yaml.",
+            )
+        return self.places(self.settings.indexes[name])

@@ -1,0 +1,271 @@
+"""HTTP with this site's proxies, certificates and credentials, and patience for busy servers."""
+
+import email.utils
+import logging
+import ssl
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TypeVar
+
+import certifi
+import httpx
+
+from trtstack.errors import BadInput
+from trtstack.net import urls
+from trtstack.net.client_settings import Clients
+from trtstack.net.credentials import Credentials
+from trtstack.net.errors import Interrupted, NoConnection, Refused, Silence, silence_seconds
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+Body = bytes | Iterable[bytes] | None
+
+_ATTEMPTS = 5
+_CONNECT_SECONDS = 5.0
+_LONGEST_WAIT_SECONDS = 120.0
+_UPLOAD_PATIENCE = 15
+_MAX_REDIRECTS = 10
+_BUSY = {408, 429, 500, 502, 503, 504}
+_CA_FIX = "Name your company's CA file in SSL_CERT_FILE, pip's `cert` or conda's `ssl_verify`."
+
+
+class _ThreadState(threading.local):
+    attempt = 1
+    hurried = False
+
+
+def _retry_after(response: httpx.Response) -> float | None:
+    value = response.headers.get("Retry-After", "").strip()
+    if value.isascii() and value.isdigit():
+        return float(value)
+    date = email.utils.parsedate_tz(value)
+    return max(0.0, email.utils.mktime_tz(date) - time.time()) if date else None
+
+
+def refusal(response: httpx.Response) -> Refused:
+    """What a status other than success means."""
+    status = response.status_code
+    reason = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
+    if status in _BUSY:
+        return Interrupted(reason, status, _retry_after(response))
+    if status not in (401, 403):
+        return Refused(reason, status)
+    if "Authorization" in response.request.headers:
+        fix = "Check that the credential for this address is current and may read it."
+        return Refused(f"{reason}, with the credential", status, fix)
+    return Refused(reason, status, "Give a credential under `credentials` in trtstack.yaml.")
+
+
+def _is_other_service(before: str, after: str) -> bool:
+    """netrc knows only hosts, but another port, or the loss of TLS, is also somewhere else."""
+    old, new = httpx.URL(before), httpx.URL(after)
+    return old.host == new.host and (
+        old.port != new.port or (old.scheme, new.scheme) == ("https", "http")
+    )
+
+
+class Web:
+    def __init__(self, clients: Clients, credentials: Credentials, closed: threading.Event) -> None:
+        self._clients = clients
+        self._credentials = credentials
+        self._closed = closed
+        self._guard = threading.Lock()
+        self._transports: dict[tuple[str | None, bool], httpx.HTTPTransport] = {}
+        self._down: dict[str, Refused] = {}
+        self._thread = _ThreadState()
+        self.answered: set[str] = set()
+
+    def close(self) -> None:
+        with self._guard:
+            for transport in self._transports.values():
+                transport.close()
+
+    def _transport(self, url: str) -> httpx.HTTPTransport:
+        proxy, secure = self._clients.proxy_for(url), url.startswith("https")
+        with self._guard:
+            if (proxy, secure) not in self._transports:
+                # Loading the CAs takes longer than most loopback downloads.
+                context = self._tls() if secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+                try:
+                    through = httpx.Proxy(proxy) if proxy else None
+                    if through and through.url.scheme == "https":
+                        through.ssl_context = self._tls()
+                    transport = httpx.HTTPTransport(verify=context, proxy=through)
+                except (ImportError, ValueError, httpx.InvalidURL):
+                    raise BadInput(
+                        f"the proxy {urls.shown(proxy or '')} cannot be used",
+                        "Give an http:// or https:// proxy. SOCKS needs `pip install socksio`.",
+                    ) from None
+                self._transports[proxy, secure] = transport
+            return self._transports[proxy, secure]
+
+    def _tls(self) -> ssl.SSLContext:
+        context = ssl.create_default_context()
+        context.load_verify_locations(certifi.where())
+        for path in self._clients.certificates:
+            try:
+                context.load_verify_locations(*((None, path) if path.is_dir() else (path,)))
+            except ssl.SSLError:
+                log.warning("%s holds no PEM certificate, and is ignored", path)
+        return context
+
+    @contextmanager
+    def request(
+        self,
+        method: str,
+        url: str,
+        headers: Mapping[str, str] | None = None,
+        body: Body = None,
+        authorize: Callable[[str], str | None] | None = None,
+    ) -> Iterator[httpx.Response]:
+        """One attempt, with its body unread. Each hop of a redirect gets only its own credential.
+
+        `authorize` gives a URL's Authorization header, in place of the site's credentials.
+        """
+        try:
+            for _ in range(_MAX_REDIRECTS):
+                response = self._send(method, url, headers or {}, body, authorize)
+                try:
+                    if method == "HEAD":
+                        response.read()  # Or else the connection could not be used again.
+                    if not response.has_redirect_location or method not in ("GET", "HEAD"):
+                        yield response
+                        return
+                    previous, url = url, self._next_hop(url, response)
+                    if authorize is None and _is_other_service(previous, url):
+                        authorize = self._credentials.configured_header
+                finally:
+                    response.close()
+            raise Refused("too many redirects")
+        except httpx.TimeoutException:
+            raise Silence("the server did not answer in time", urls.origin(url)) from None
+        except (
+            httpx.InvalidURL,
+            httpx.UnsupportedProtocol,
+            httpx.LocalProtocolError,
+            UnicodeError,
+        ):
+            raise Refused("the address or its credential is not valid in HTTP") from None
+        except httpx.RequestError as error:
+            raise Interrupted(f"the connection broke ({type(error).__name__})") from None
+
+    def _next_hop(self, url: str, response: httpx.Response) -> str:
+        target = str(httpx.URL(url).join(response.headers["Location"]))
+        # A relative Location inherits the password in `url`, which is good for that whole host.
+        return target if urls.origin(target) == urls.origin(url) else urls.without_login(target)
+
+    def _send(
+        self,
+        method: str,
+        url: str,
+        headers: Mapping[str, str],
+        body: Body,
+        authorize: Callable[[str], str | None] | None,
+    ) -> httpx.Response:
+        address = str(httpx.URL(urls.without_login(url)))
+        if self._closed.is_set():
+            raise Refused("the task ended")
+        if known := self._down.get(urls.origin(address)):
+            raise Refused(str(known), fix=known.fix)
+        sent = {"User-Agent": "trtstack", "Accept": "*/*", "Accept-Encoding": "identity", **headers}
+        if authorization := (authorize or self._credentials.header)(url):
+            sent["Authorization"] = authorization
+        # A proxy that scans a file before it answers needs longer than a stalled server deserves.
+        factor = self._thread.attempt if body is None else _UPLOAD_PATIENCE
+        silence = (
+            silence_seconds(hurried=True) if self._thread.hurried else silence_seconds() * factor
+        )
+        limits = httpx.Timeout(silence, connect=_CONNECT_SECONDS).as_dict()
+        request = httpx.Request(
+            method, address, headers=sent, content=body, extensions={"timeout": limits}
+        )
+        try:
+            response = self._transport(address).handle_request(request)
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            raise self._no_connection(address, error) from None
+        response.request = request
+        self.answered.add(urls.origin(address))
+        return response
+
+    def _no_connection(self, url: str, error: Exception) -> NoConnection:
+        reason = str(error).rpartition("] ")[2].partition(" (_ssl")[0] or "timed out"
+        proxy = self._clients.proxy_for(url)
+        through = f" through the proxy {urls.shown(proxy)}" if proxy else ""
+        # A host that has answered deserves patience. A first timeout has been a long wait already.
+        first = 1 if isinstance(error, httpx.ConnectTimeout) else 2
+        attempts = _ATTEMPTS if urls.origin(url) in self.answered else first
+        failure = NoConnection(f"no connection{through}: {reason}", urls.origin(url), attempts)
+        failure.fix = _CA_FIX if "CERTIFICATE_VERIFY_FAILED" in str(error) else ""
+        return failure
+
+    def probe(self, url: str) -> None:
+        """Raise Refused unless `url` can be read, or its server is only busy."""
+
+        def attempt() -> None:
+            # Signed URLs and some servers refuse HEAD.
+            for method, headers in (("HEAD", {}), ("GET", {"Range": "bytes=0-0"})):
+                with self.request(method, url, headers) as response:
+                    if response.is_success or response.status_code in (*_BUSY, 416):
+                        return
+            raise refusal(response)
+
+        with self.hurried():
+            self.patiently(attempt)
+
+    @contextmanager
+    def hurried(self) -> Iterator[None]:
+        """Within the block, this thread gives a silent server one short chance."""
+        before, self._thread.hurried = self._thread.hurried, True
+        try:
+            yield
+        finally:
+            self._thread.hurried = before
+
+    def patiently(self, attempt: Callable[[], T]) -> T:
+        """Repeat `attempt` while it is Interrupted. One that advanced does not count."""
+        failures = 0
+        try:
+            while True:
+                self._thread.attempt = failures + 1
+                try:
+                    return attempt()
+                except Interrupted as error:
+                    failures = 0 if error.advanced else failures + 1
+                    self._pause(error, failures)
+        finally:
+            self._thread.attempt = 1
+
+    def _allowance(self, error: Interrupted) -> int:
+        if isinstance(error, NoConnection):
+            return error.attempts
+        if isinstance(error, Silence):
+            return 1 if self._thread.hurried else 3
+        return 2 if self._thread.hurried else _ATTEMPTS
+
+    def _pause(self, error: Interrupted, failures: int) -> None:
+        if failures >= self._allowance(error):
+            silent = isinstance(error, Silence) and not self._thread.hurried
+            if isinstance(error, NoConnection) or (silent and error.origin not in self.answered):
+                # So that a dead mirror costs one wait, and not one for each package.
+                self._down[error.origin] = error
+            raise error
+        wait = 0.125 * 2**failures if error.wait is None else error.wait
+        if wait > _LONGEST_WAIT_SECONDS:
+            raise Refused(f"{error}, and asks to wait {wait:.0f} s", error.status)
+        log.log(logging.INFO if wait >= 2 else logging.DEBUG, "%s; again in %.0f s", error, wait)
+        if self._closed.wait(wait):
+            raise error
+
+
+def read(response: httpx.Response, limit: int) -> bytes:
+    """The body of a successful response that is small by its nature."""
+    if not response.is_success:
+        raise refusal(response)
+    body = bytearray()
+    for chunk in response.iter_bytes():
+        body += chunk
+        if len(body) > limit:
+            raise Refused(f"the answer is over {limit >> 20} MiB")
+    return bytes(body)

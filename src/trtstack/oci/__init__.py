@@ -1,0 +1,1 @@
+"""Images as values: their config, their stacked layers and their layout on disk."""

@@ -1,0 +1,1 @@
+"""OCI registries: images' names, the client, pull, push and the shared cache."""

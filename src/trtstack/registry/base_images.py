@@ -1,0 +1,134 @@
+"""Base images, by digest."""
+
+import functools
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from trtstack.errors import BadInput
+from trtstack.net.errors import Interrupted, Refused
+from trtstack.net.missing import Lack
+from trtstack.oci.image import Image
+from trtstack.platforms import Platform
+from trtstack.pool import Pool
+from trtstack.registry import pull, references
+from trtstack.store.store import Store
+
+if TYPE_CHECKING:
+    from trtstack.registry.client import Repository
+
+T = TypeVar("T")
+Opener = Callable[[], "Repository"]
+
+_PARALLEL_LAYERS = 3
+_GONE_FIX = (
+    "Check the name. If it is right, its publisher has deleted it: NVIDIA deletes a CUDA image, "
+    "layers and all, some months after its end of life, so a digest does not keep it. Choose a "
+    "newer `base`, or `base: scratch`, which needs no registry, or mirror a saved copy."
+)
+
+
+def _from_any_place(store: Store, reference: str, version: str, work: Callable[[Opener], T]) -> T:
+    """`work` opens the repository only for what the store lacks."""
+
+    def at(place: str) -> T:
+        @functools.cache
+        def repository() -> "Repository":
+            from trtstack.registry.client import Repository
+
+            return Repository(store.network, place)
+
+        try:
+            return work(repository)
+        except Refused as error:
+            if error.status == 404 and place == parsed.url:
+                raise Refused(f"the registry does not have it ({error})", 404, _GONE_FIX) from None
+            raise
+
+    parsed = references.parse(reference)
+    lack = Lack(
+        f"{reference.partition('@')[0]} (base image, {version})",
+        "copy it to a registry that you can reach, and name that under `mirrors` in trtstack.yaml",
+    )
+    return lack.first_of(store.network, references.places(store.network, parsed), at)
+
+
+def resolve(store: Store, reference: str) -> str:
+    """The digest that a tag points to now. For a multi-platform image, that of its index."""
+    parsed = references.parse(reference)
+
+    def look_up(repository: Opener) -> str:
+        manifest = repository().manifest(parsed.tag)
+        _parse(manifest)
+        return f"sha256:{hashlib.sha256(manifest).hexdigest()}"
+
+    return parsed.digest or _from_any_place(store, reference, "digest pending", look_up)
+
+
+def probe(store: Store, reference: str, digest: str | None) -> None:
+    """Raise Missing unless the image is in the store or in a registry."""
+    parsed = references.parse(reference)
+    digest = digest or parsed.digest
+
+    def look_up(repository: Opener) -> None:
+        try:
+            with store.network.web.hurried():
+                repository().manifest(digest or parsed.tag)
+        except Interrupted as error:
+            if error.status is None:  # One with a status is only busy.
+                raise
+
+    if not (digest and store.has(digest.removeprefix("sha256:"))):
+        _from_any_place(store, reference, digest or "digest pending", look_up)
+
+
+def fetch(store: Store, reference: str, digest: str, platform: Platform) -> Image:
+    """The image for `platform`, with its layers uncompressed in the store."""
+
+    def download(repository: Opener) -> Image:
+        def manifest_of(wanted: str) -> bytes:
+            return pull.document(store, wanted, lambda d: repository().manifest(d))
+
+        manifest = manifest_of(digest)
+        while "manifests" in (index := _parse(manifest)):
+            manifest = manifest_of(_choose(reference, index["manifests"], platform))
+        config, layers = pull.contents(store, repository, manifest)
+        _choose(reference, [{"platform": json.loads(config)}], platform)
+
+        if absent := [layer for layer in layers if not store.has(layer.sha256)]:
+            opened = repository()
+            Pool(_PARALLEL_LAYERS).map(lambda one: pull.pull_layer(store, opened, one), absent)
+        blobs = (replace(store.blobs.used[one.sha256], cached=one not in absent) for one in layers)
+        return Image(config, tuple(blob.as_layer("base") for blob in blobs))
+
+    return _from_any_place(store, reference, digest, download)
+
+
+def _parse(manifest: bytes) -> dict[str, Any]:
+    try:
+        parsed: dict[str, Any] = json.loads(manifest)
+        if parsed["schemaVersion"] == 2:
+            return parsed
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise Refused("the answer is not a manifest in the OCI or Docker v2 format")
+
+
+def _choose(reference: str, entries: list[dict[str, Any]], platform: Platform) -> str:
+    """The digest of the entry for `platform`; of several variants, the plainest."""
+    wanted = f"{platform.os}/{platform.architecture}"
+    offered: dict[str, str] = {}
+    for entry in sorted(entries, key=lambda entry: entry.get("platform", {}).get("variant", "")):
+        found = entry.get("platform", {})
+        offered.setdefault(
+            f"{found.get('os')}/{found.get('architecture')}", entry.get("digest", "")
+        )
+    if wanted not in offered:
+        others = ", ".join(name for name in offered if name != "unknown/unknown")
+        raise BadInput(
+            f"the base image {reference} is for {others}, and the target needs {wanted}",
+            "Choose a `base` that has the target's platform.",
+        )
+    return offered[wanted]

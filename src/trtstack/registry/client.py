@@ -1,0 +1,187 @@
+"""One repository of an OCI registry, through the distribution API."""
+
+import json
+import re
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from urllib.parse import urlencode, urljoin, urlsplit
+
+import httpx
+
+from trtstack.net import urls
+from trtstack.net.credentials import Login
+from trtstack.net.errors import Interrupted, NoConnection, Refused
+from trtstack.net.network import Network
+from trtstack.net.web import Body, read, refusal
+from trtstack.registry import references
+from trtstack.registry.docker_config import IDENTITY_TOKEN, docker_login
+
+MANIFEST_TYPE = "application/vnd.oci.image.manifest.v1+json"
+_ACCEPTED = (
+    MANIFEST_TYPE,
+    "application/vnd.oci.image.index.v1+json",
+    "application/vnd.docker.distribution.manifest.v2+json",
+    "application/vnd.docker.distribution.manifest.list.v2+json",
+)
+_DOCUMENT_LIMIT = 16 << 20
+_LOGIN_FIX = "Run `docker login`, or give a credential under `credentials` in trtstack.yaml."
+
+
+class Repository:
+    """Every method raises Refused. A credential is looked up only when the registry asks."""
+
+    def __init__(self, network: Network, url: str) -> None:
+        self._network = network
+        self._web = network.web
+        self._url = url
+        self._name = urlsplit(url).path.strip("/")
+        self._authorization: str | None = None
+        self._guard = threading.Lock()
+
+    @cached_property
+    def _base(self) -> str:
+        scheme, host = urlsplit(self._url)[:2]
+        if scheme == "https" and references.is_loopback(self._url) and self._is_plain(host):
+            scheme = "http"
+        host = references.HUB_API if host == references.HUB else host
+        return f"{scheme}://{host}/v2/{self._name}/"
+
+    def _is_plain(self, host: str) -> bool:
+        """As for Docker, a registry on this machine need not have TLS."""
+        try:
+            with self._web.request("GET", f"http://{host}/v2/", authorize=lambda _: None) as answer:
+                return answer.status_code != 400
+        except NoConnection:
+            return True
+        except Interrupted:
+            return False
+
+    @contextmanager
+    def open(
+        self,
+        method: str,
+        path: str,
+        headers: Mapping[str, str] | None = None,
+        body: Callable[[], Body] = lambda: None,
+    ) -> Iterator[httpx.Response]:
+        """One attempt, with a login in between if the registry asks for it."""
+        url = urljoin(self._base, path)
+        is_own = urls.origin(url) == urls.origin(self._base)
+
+        def authorize(hop: str) -> str | None:
+            inside = (hop == url and is_own) or urls.remainder(hop, self._base) is not None
+            return self._authorization if inside else None
+
+        for may_log_in in (True, False):
+            with self._web.request(method, url, headers, body(), authorize) as response:
+                asked = urls.origin(str(response.url)) == urls.origin(self._base)
+                if not (response.status_code == 401 and asked and may_log_in):
+                    yield response
+                    return
+            with self._guard:
+                self._log_in(response.headers.get("WWW-Authenticate", ""), method)
+
+    @cached_property
+    def _login(self) -> Login | None:
+        credentials, parts = self._network.credentials, urlsplit(self._url)
+        return (
+            credentials.configured(*references.spellings(self._url))
+            or docker_login(parts.netloc)
+            or credentials.from_netrc(parts.hostname or "")
+        )
+
+    def _log_in(self, challenge: str, method: str) -> None:
+        login = self._login
+        fields = dict(re.findall(r'(\w+)="([^"]*)"', challenge))
+        if (login and login.user is None) or not challenge.lower().startswith("bearer"):
+            self._authorization = login.header if login else None
+            return
+        realm = fields.get("realm", "")
+        if not realm.startswith(("https://", urlsplit(self._base).scheme + "://")):
+            raise Refused("the registry names a token service that has no TLS")
+        actions = "pull" if method in ("GET", "HEAD") else "pull,push"
+        query = {
+            "service": fields.get("service", ""),
+            "scope": f"repository:{self._name}:{actions}",
+        }
+        self._authorization = f"Bearer {self._token(realm, query, login)}"
+
+    def _token(self, realm: str, query: dict[str, str], login: Login | None) -> str:
+        if login and login.user == IDENTITY_TOKEN:
+            grant = {"grant_type": "refresh_token", "refresh_token": login.secret}
+            form = urlencode({**query, **grant, "client_id": "trtstack"}).encode()
+            headers = {"Content-Type": "application/x-www-form-urlencoded"}
+            request = self._web.request("POST", realm, headers, form, lambda _: None)
+        else:
+            url = f"{realm}{'&' if '?' in realm else '?'}{urlencode(query)}"
+            header = login.header if login else None
+            request = self._web.request("GET", url, authorize={url: header}.get)
+        with request as response:
+            answer = _body(response)
+        try:
+            parsed = json.loads(answer)
+            return str(parsed.get("token") or parsed["access_token"])
+        except (ValueError, KeyError, AttributeError):
+            raise Refused("the registry's token service gave no token") from None
+
+    def _call(
+        self,
+        method: str,
+        path: str,
+        headers: Mapping[str, str] | None = None,
+        body: Callable[[], Body] = lambda: None,
+    ) -> tuple[httpx.Response, bytes]:
+        with self.open(method, path, headers, body) as response:
+            return response, _body(response)
+
+    def manifest(self, tag_or_digest: str) -> bytes:
+        path, accept = f"./manifests/{tag_or_digest}", {"Accept": ", ".join(_ACCEPTED)}
+        return self._web.patiently(lambda: self._call("GET", path, accept))[1]
+
+    def small_blob(self, digest: str) -> bytes:
+        return self._web.patiently(lambda: self._call("GET", f"./blobs/{digest}"))[1]
+
+    def has_blob(self, digest: str) -> bool:
+        try:
+            self._web.patiently(lambda: self._call("HEAD", f"./blobs/{digest}"))
+        except Refused as error:
+            # Some registries deny reading a repository until the first push creates it.
+            if error.status not in (401, 403, 404):
+                raise
+            return False
+        return True
+
+    def put_blob(self, digest: str, size: int, body: Callable[[], Body]) -> None:
+        """`body` is called again for each attempt."""
+
+        def attempt() -> None:
+            started, _ = self._call("POST", "./blobs/uploads/", body=lambda: b"")
+            if "Location" not in started.headers:
+                raise Refused("the registry named no place for the upload")
+            place = urljoin(str(started.url), started.headers["Location"])
+            place += f"{'&' if '?' in place else '?'}{urlencode({'digest': digest})}"
+            headers = {"Content-Type": "application/octet-stream", "Content-Length": str(size)}
+            self._call("PUT", place, headers, body)
+
+        self._web.patiently(attempt)
+
+    def put_manifest(self, tag: str, manifest: bytes) -> None:
+        path, headers = f"./manifests/{tag}", {"Content-Type": MANIFEST_TYPE}
+        self._web.patiently(lambda: self._call("PUT", path, headers, lambda: manifest))
+
+
+def _body(response: httpx.Response) -> bytes:
+    """A registry's error has its cause in the body."""
+    if response.is_success:
+        return read(response, _DOCUMENT_LIMIT)
+    error = refusal(response)
+    if error.status in (401, 403):
+        error.fix = _LOGIN_FIX
+    try:
+        (first, *_) = json.loads(next(response.iter_bytes(), b""))["errors"]
+        error.args = (f"{error}: {first.get('message') or first['code']!s:.200}",)
+    except (ValueError, KeyError, TypeError, AttributeError):
+        pass
+    raise error

@@ -1,0 +1,85 @@
+"""Manifests and layers from a registry into the store, each checked against its digest."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from trtstack.net.errors import Refused
+from trtstack.registry.compression import decompress
+from trtstack.store.blobs import SHA256
+from trtstack.store.model import Blob, Download
+from trtstack.store.origins import mismatch
+
+if TYPE_CHECKING:
+    from trtstack.registry.client import Repository
+    from trtstack.store.store import Store
+
+
+@dataclass(frozen=True)
+class RemoteLayer:
+    packed: str
+    """The sha256 of the registry's blob."""
+    packed_size: int
+    sha256: str
+    """The sha256 of the tar in it."""
+
+
+def hex_of(digest: object) -> str:
+    algorithm, _, value = str(digest).partition(":")
+    if algorithm != "sha256" or not SHA256.fullmatch(value):
+        raise Refused(f"{digest!r:.80} is not a sha256 digest")
+    return value
+
+
+def document(store: "Store", digest: str, fetch: Callable[[str], bytes]) -> bytes:
+    """A manifest or config: from the store, or else fetched, checked and kept."""
+    sha256 = hex_of(digest)
+    with store.disk.locked(f"download-{sha256}"):
+        if blob := store.blobs.find(sha256):
+            return blob.path.read_bytes()
+        for _ in range(2):  # The second time is for a passing corruption.
+            content = fetch(digest)
+            if (found := hashlib.sha256(content).hexdigest()) == sha256:
+                store.blobs.write_bytes(content)
+                return content
+    raise mismatch(found)
+
+
+def contents(
+    store: "Store", repository: Callable[[], "Repository"], manifest: bytes
+) -> tuple[bytes, list[RemoteLayer]]:
+    """An image's config and layers. The repository is opened only if the store lacks the config."""
+    try:
+        parsed = json.loads(manifest)
+        config = document(store, parsed["config"]["digest"], lambda d: repository().small_blob(d))
+        pairs = zip(parsed["layers"], json.loads(config)["rootfs"]["diff_ids"], strict=True)
+        return config, [
+            RemoteLayer(hex_of(layer["digest"]), int(layer["size"]), hex_of(diff_id))
+            for layer, diff_id in pairs
+        ]
+    except (ValueError, KeyError, TypeError):
+        raise Refused("this is not an image in the OCI or Docker v2 format") from None
+
+
+def pull_layer(store: "Store", repository: "Repository", layer: RemoteLayer) -> Blob:
+    """Only the uncompressed tar is kept."""
+    download = Download(f"layer {layer.packed[:12]}", layer.packed, size=layer.packed_size)
+    path = f"./blobs/sha256:{layer.packed}"
+    with store.disk.locked(f"download-{layer.packed}"):
+        if blob := store.blobs.find(layer.sha256):
+            return blob
+        transfer = store.downloads.transfer(download, lambda h: repository.open("GET", path, h))
+        with transfer as (file, _):
+            if layer.packed == layer.sha256:
+                return store.blobs.adopt(file, layer.sha256)
+            with file.open("rb") as packed:
+                blob = store.blobs.write(partial(decompress, packed))
+    if blob.sha256 != layer.sha256:
+        raise Refused(
+            f"layer {layer.packed[:12]} does not hold what the image's config says, or is "
+            "compressed with neither gzip nor zstd"
+        )
+    return blob

@@ -1,0 +1,192 @@
+"""The runner in exports made by hand, with small real libraries."""
+
+import ast
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support.validation import (
+    PYTHON,
+    HandMade,
+    base_python,
+    compile_library,
+    hand_made_export,
+    run_checks,
+)
+from trtstack.errors import BadInput
+from trtstack.jobs import runner, suite
+from trtstack.manifest.model import Command, TensorRT, Validate
+from trtstack.sandbox.model import NoSandbox
+
+CUDART = "int cudaRuntimeGetVersion(int *version) { *version = 12090; return 0; }"
+CUDNN = "long cudnnGetVersion(void) { return 91002; }"
+
+
+def commands(**runs):
+    return Validate(commands=[Command(name=name, run=run) for name, run in runs.items()])
+
+
+@pytest.fixture
+def root(tmp_path):
+    return tmp_path / "a root's $name"
+
+
+@pytest.fixture(params=[{"python": PYTHON}, {}], ids=["with Python", "without"])
+def python(request):
+    return request.param
+
+
+def test_the_runner_needs_only_the_standard_library_of_python_38():
+    for path in Path(runner.__file__).parent.glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(), feature_version=(3, 8))):
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            names += [node.module] if isinstance(node, ast.ImportFrom) and not node.level else []
+            assert {name.partition(".")[0] for name in names} <= sys.stdlib_module_names, path
+
+
+@pytest.mark.parametrize(
+    ("locked", "status", "said"),
+    [
+        ({"cudart": "12.9.79", "cudnn": "9.10.2.21"}, "passed", "cuDNN 9.10.2"),
+        ({"cudart": "12.8.90"}, "failed", "loads, but the lock has 12.8.90"),
+        ({"cudnn": "9.1.0.70"}, "failed", "cuDNN 9.10.2 loads, but the lock has 9.1.0.70"),
+        ({"cudnn": "8.9.7"}, "failed", "libcudnn.so.8 does not load"),
+    ],
+)
+def test_versions_are_those_that_load(root, store, python, locked, status, said):
+    subject = hand_made_export(root, store, python | locked)
+    for name, rest, source in (
+        ("libcudart.so.12", "9.79", CUDART),
+        ("libcudnn.so.9", "10.2", CUDNN),
+    ):
+        (root / "lib" / name).symlink_to(compile_library(root / f"lib/{name}.{rest}", source))
+    check = run_checks(subject)["versions"]
+    assert check.status == status
+    assert said in check.detail
+
+
+@pytest.mark.parametrize("locked", ["3.99.1", "3.7.12"])
+def test_another_python_fails(root, store, locked):
+    check = run_checks(hand_made_export(root, store, {"python": locked}))["versions"]
+    assert check.detail == f"Python {PYTHON} loads, but the lock has {locked}"
+
+
+def test_an_old_cuda_runtime_tells_no_version_without_a_driver(root, store):
+    subject = hand_made_export(root, store, {"python": PYTHON, "cudart": "11.8.89"})
+    compile_library(root / "lib/libcudart.so.11.0", "int cudaRuntimeGetVersion() { return 35; }")
+    check = run_checks(subject)["versions"]
+    assert check.status == "not_run"
+    assert "only where there is a driver" in check.detail
+
+
+def test_an_export_for_another_platform_is_refused(root, store):
+    with pytest.raises(BadInput, match="is for linux-64, not win-64"):
+        hand_made_export(root, store, platform="win-64")
+
+
+def test_checks_for_what_the_stack_lacks_do_not_apply(root, store):
+    assert list(run_checks(hand_made_export(root, store, {}))) == ["libraries"]
+
+
+def test_a_python_that_does_not_start_fails(root, store):
+    subject = hand_made_export(root, store)
+    (root / "env/bin/python").unlink()
+    check = run_checks(subject)["versions"]
+    assert check.status == "failed"
+    assert "the runner did not start" in check.detail
+
+
+def test_a_crash_loses_only_its_own_step(root, store):
+    subject = hand_made_export(
+        root,
+        store,
+        {"python": PYTHON, "tensorrt": "1.4.0.76"},
+        tensorrt=TensorRT(version="1.4.0.76", flavor="rtx"),
+        validation=commands(last="echo still here"),
+    )
+    (root / "site").mkdir()
+    (root / "site/tensorrt_rtx.py").write_text(
+        "import ctypes\nprint('[TRT] [E] last words', flush=True)\nctypes.string_at(0)\n"
+    )
+    checks = run_checks(subject)
+    for name in ("versions", "mnist-build", "yolov5-build"):
+        assert checks[name].status == "failed"
+        assert checks[name].detail == "crashed: Segmentation fault\n[TRT] [E] last words"
+    assert (checks["mnist-infer"].status, checks["mnist-infer"].detail) == (
+        "not_run",
+        "there is no engine",
+    )
+    assert (checks["last"].status, checks["last"].detail) == ("passed", "still here")
+
+
+def test_a_step_that_hangs_is_ended(root, store, monkeypatch):
+    monkeypatch.setattr(suite, "_STEP_TIMEOUT", 1)
+    subject = hand_made_export(root, store, {"python": PYTHON, "cudart": "12.9"})
+    hang = "int pause(void); int cudaRuntimeGetVersion(int *version) { return pause(); }"
+    compile_library(root / "lib/libcudart.so.12", hang)
+    assert run_checks(subject)["versions"].detail == "did not finish in 1 s"
+
+
+def test_own_commands(root, store, python):
+    own = commands(
+        argv=["echo", "a $b; 'c' 漢"],
+        shell='test -f "$TRTSTACK_ROOT/stack.json"\necho one; echo two',
+        first_line_fails="echo why >&2; false\necho not reached",
+        absent=["no-such-program"],
+    )
+    checks = run_checks(hand_made_export(root, store, python, validation=own))
+    assert (checks["argv"].status, checks["argv"].detail) == ("passed", "a $b; 'c' 漢")
+    assert (checks["shell"].status, checks["shell"].detail) == ("passed", "two")
+    assert checks["first_line_fails"].detail == "exited with status 1\nwhy"
+    assert checks["absent"].status == "failed"
+    assert "no-such-program" in checks["absent"].detail
+    assert "one\ntwo" in (root.parent / "build/validation.log").read_text()
+
+
+class Unrunnable(HandMade):
+    def sandbox(self):
+        raise NoSandbox("this machine cannot run arm64 programs")
+
+
+def run_job(folder, root=None):
+    variables = {"TRTSTACK_ROOT": str(root)} if root else {}
+    argv = [base_python(), folder / "run.py"]
+    return subprocess.run(argv, env=variables, capture_output=True, text=True)
+
+
+def test_without_a_sandbox_checks_are_not_run_until_results_come(root, store, tmp_path):
+    made = hand_made_export(root, store, validation=commands(own="echo fine"))
+    subject = Unrunnable(made.target, made.lock, store, root)
+    own = run_checks(subject)["own"]
+    assert (own.status, own.detail) == ("not_run", "this machine cannot run arm64 programs")
+    assert run_checks(subject, require_gpu=True)["own"].status == "failed"
+
+    suite.Suite(subject).job.write(job := tmp_path / "job")
+    run_job(job)
+    assert run_checks(subject, elsewhere=job)["own"].status == "not_run"
+    run_job(job, root)
+    checks = run_checks(subject, elsewhere=job, require_gpu=True)
+    assert (checks["own"].status, checks["versions"].status) == ("passed", "passed")
+
+
+def test_a_failure_here_stands_whatever_happens_elsewhere(root, store, tmp_path):
+    subject = hand_made_export(root, store, validation=commands(own='test -z "$LD_LIBRARY_PATH"'))
+    suite.Suite(subject).job.write(job := tmp_path / "job")
+    run_job(job, root)
+    assert (
+        json.loads((job / "results/results.json").read_text())["steps"]["command-1"]["status"]
+        == "done"
+    )
+    assert run_checks(subject, elsewhere=job)["own"].status == "failed"
+
+
+def test_the_runner_refuses_a_changed_job(root, store, tmp_path):
+    subject = hand_made_export(root, store, validation=commands(own="false"))
+    suite.Suite(subject).job.write(job := tmp_path / "job")
+    (job / "command-1.sh").write_text("true")
+    done = run_job(job, root)
+    assert done.returncode == 1
+    assert "command-1.sh is missing or changed" in done.stderr

@@ -1,0 +1,159 @@
+"""Stacks with no bindings, against a stand-in that knows the options of each release."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from support import trtexec_stand_in
+from support.validation import (
+    PYTHON,
+    compile_library,
+    hand_made_export,
+    run_checks,
+    small_model,
+    write_script,
+)
+from trtstack.engines.building import Engines
+from trtstack.engines.options import Options, parse_shapes
+from trtstack.engines.record import read_record
+from trtstack.files import sha256_file
+from trtstack.jobs import without_python
+from trtstack.manifest.model import Build, ModelFile, TensorRT, Validate
+from trtstack.validate import model_checks
+
+
+@pytest.fixture
+def stack(tmp_path, store, monkeypatch):
+    def make(version, python=True, gpu=True, **models):
+        root = tmp_path / "root"
+        own = {name: ModelFile.model_construct(url=str(path)) for name, path in models.items()}
+        subject = hand_made_export(
+            root,
+            store,
+            {"tensorrt": version} | ({"python": PYTHON} if python else {}),
+            gpu,
+            tensorrt=TensorRT(version=version),
+            validation=Validate.model_construct(**own),
+        )
+        start = f'exec "{sys.executable}" "{trtexec_stand_in.__file__}" {version} "$@"'
+        write_script(root / "tensorrt/bin/trtexec", f"#!/bin/sh\n{start}\n")
+        major, minor, patch, _ = map(int, version.split("."))
+        number = major * (10000 if major >= 10 else 1000) + minor * 100 + patch
+        source = f"int getInferLibVersion(void) {{ return {number}; }}"
+        library = compile_library(root / f"lib/libnvinfer.so.{major}.{minor}.{patch}", source)
+        for name in ("nvinfer", "nvonnxparser", "nvinfer_builder_resource"):
+            (root / f"lib/lib{name}.so.{major}").symlink_to(library)
+        found = ({"name": "Stand-in", "sm": 86}, None) if gpu else (None, "no driver")
+        monkeypatch.setattr(without_python, "find_gpu", lambda: found)
+        if not gpu:
+            (root / "no-gpu").touch()
+        return subject
+
+    return make
+
+
+def statuses(checks):
+    return {name: check.status for name, check in checks.items() if name != "libraries"}
+
+
+def engine_row(subject, model, **options):
+    folder = subject.prefix.parent
+    (row,) = Engines(subject, {model.name: model}, Options(**options), folder).build_here(
+        folder / "out"
+    )
+    return row, (subject.prefix / "trtexec.calls").read_text() if row.engine else ""
+
+
+@pytest.mark.slow
+def test_tensorrt_7_with_no_python_passes_every_check(stack):
+    checks = run_checks(stack("7.0.0.11", python=False))
+    assert set(statuses(checks).values()) == {"passed"}
+    assert checks["versions"].detail == "TensorRT 7.0.0"
+    assert "98.6% of 1,000 digits" in checks["mnist-infer"].detail
+    assert "trtexec does not show GPU memory" in checks["yolov5-infer"].detail
+
+
+@pytest.mark.parametrize("python", [True, False])
+def test_with_no_gpu_nothing_is_built(stack, python):
+    checks = run_checks(stack("8.5.2.2", python, gpu=False))
+    assert statuses(checks).pop("versions") == "passed"
+    for name in ("mnist-build", "mnist-infer", "yolov5-build", "yolov5-infer"):
+        assert checks[name].status == "not_run"
+        assert checks[name].detail.startswith("needs a GPU")
+
+
+def test_a_missing_builder_library_fails_even_with_no_gpu(stack):
+    subject = stack("8.5.2.2", gpu=False)
+    (subject.prefix / "lib/libnvinfer_builder_resource.so.8").unlink()
+    check = run_checks(subject)["mnist-build"]
+    assert check.status == "failed"
+    assert check.detail == "the builder library libnvinfer_builder_resource* is missing"
+
+
+def test_its_own_message_reaches_the_report(stack, tmp_path):
+    cut = tmp_path / "cut.onnx"
+    cut.write_bytes((model_checks.DATA / "mnist.onnx").read_bytes()[:9000])
+    checks = run_checks(stack("8.5.2.2", mnist=cut, yolov5=small_model(tmp_path / "small.onnx")))
+    assert checks["mnist-build"].detail == "trtexec exited with status 1\nFailed to parse onnx file"
+    assert checks["yolov5-infer"].status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("version", "options"),
+    [
+        ("7.0.0.11", "--explicitBatch --workspace=256 --fp16 --plugins="),
+        ("8.5.2.2", "--memPoolSize=workspace:256 --layerPrecisions=decode/scale:fp32,decode/sig"),
+        ("8.6.1.6", "--skipInference --fp16 --staticPlugins="),
+        ("10.13.3.9", "--stronglyTyped --maxShapes=x:4x3x32x32 --shapes=x:2x3x32x32"),
+        ("11.1.0.106", "--includeDataTransfers"),
+    ],
+)
+def test_each_release_gets_its_own_options(stack, tmp_path, version, options):
+    row, calls = engine_row(
+        stack(version),
+        small_model(tmp_path / "model.onnx", batch="n"),
+        precision="fp16",
+        keep_fp32=() if version.startswith("7") else ("@decode",),
+        shapes=(parse_shapes("x=1x3x32x32,2x3x32x32,4x3x32x32"),),
+        workspace=256 << 20,
+        plugins=(compile_library(tmp_path / "libown.so", ""),),
+    )
+    assert (row.status, row.detail, row.median_ms, row.gpu) == ("built", "", 0.5, "Stand-in")
+    assert row.relative_error < 0.01
+    assert [option for option in options.split() if option not in calls] == []
+
+
+def test_engines_get_the_plugins_that_the_stack_built(stack, tmp_path):
+    subject = stack("10.13.3.9")
+    library = compile_library(subject.prefix / "own/lib/libown.so", "")
+    record = '{"format": 1, "files": {"lib/libown.so": [], "lib/libown.a": []}}'
+    (subject.prefix / "own/trtstack-build.json").write_text(record)
+    builds = (Build.model_construct(name="own", plugins=("Scale",)),)
+    subject.target = subject.target.model_copy(update={"builds": builds})
+    row, calls = engine_row(subject, small_model(tmp_path / "model.onnx"))
+    assert calls.count(f"--staticPlugins={library}") == 2
+    assert read_record(Path(row.engine)).plugins == {"libown.so": sha256_file(library)}
+
+
+def test_fp16_inputs_stay_fp16(stack, tmp_path):
+    row, calls = engine_row(stack("8.5.2.2"), small_model(tmp_path / "m.onnx", dtype=np.float16))
+    assert row.relative_error < 0.01
+    assert "--inputIOFormats=fp16:chw" in calls
+
+
+def test_tensorrt_7_says_that_it_cannot_keep_layers(stack, tmp_path):
+    model = small_model(tmp_path / "model.onnx")
+    row, _ = engine_row(stack("7.0.0.11"), model, precision="fp16", keep_fp32=("conv",))
+    assert row.status == "failed"
+    assert "cannot keep chosen layers in fp32" in row.detail
+
+
+def test_outputs_that_are_not_numbers_are_read(stack, tmp_path):
+    subject = stack("10.13.3.9")
+    program = subject.prefix / "tensorrt/bin/trtexec"
+    spoil = "sed -i 's/\\[ [0-9.]*,/[ -nan(ind), /; s/, [0-9.]* ]/, inf ]/' trtexec.output.json"
+    program.write_text(program.read_text().replace("exec ", "", 1) + f"{spoil} || true\n")
+    row, _ = engine_row(subject, small_model(tmp_path / "model.onnx"))
+    assert "gives NaN or infinity" in row.detail
