@@ -17,9 +17,10 @@ from support.validation import (
     run_checks,
 )
 from trtstack.errors import BadInput
-from trtstack.jobs import runner, suite
+from trtstack.jobs import runner
 from trtstack.manifest.model import Command, TensorRT, Validate
 from trtstack.sandbox.model import NoSandbox
+from trtstack.validate import suite
 
 CUDART = "int cudaRuntimeGetVersion(int *version) { *version = 12090; return 0; }"
 CUDNN = "long cudnnGetVersion(void) { return 91002; }"
