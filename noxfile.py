@@ -51,6 +51,13 @@ def extended(session: nox.Session) -> None:
 
 
 @nox.session(reuse_venv=True)
+def golden(session: nox.Session) -> None:
+    """Record the golden digests again. A closed image format's may not move."""
+    install(session)
+    session.run("python", "scripts/refresh_golden.py", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
 def benchmark(session: nox.Session) -> None:
     """Our builds against a conventional Dockerfile. Needs Docker and a quiet machine."""
     install(session)
