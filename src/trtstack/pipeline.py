@@ -133,5 +133,5 @@ def publish(built: Built, store: Store, oci: Path | None = None) -> None:
         docker.tag(docker.load(image, store), plan.tag)
     else:
         folder = oci or plan.folder / "oci"
-        layout.write(image, plan.tag, folder, store)
+        layout.write(image, plan.tag, folder, store.link)
         log.info("wrote the OCI layout %s", folder)

@@ -2,9 +2,10 @@ import os
 
 import pytest
 
-from trtstack.doctor import visit
-from trtstack.doctor.finding import merged
+from trtstack.doctor import diagnosis
+from trtstack.doctor.finding import merge_findings
 from trtstack.doctor.hardware import Hardware
+from trtstack.engines import portability
 
 
 @pytest.fixture(autouse=True)
@@ -26,9 +27,14 @@ def doctor(monkeypatch):
     """The findings of `doctor --binary ... --path ...`, on the given hardware."""
 
     def run(*binaries, path=(), hardware=None, engine=None, stack=None):
-        monkeypatch.setattr(visit, "this_hardware", lambda: hardware or Hardware())
+        monkeypatch.setattr(diagnosis, "this_hardware", lambda: hardware or Hardware())
         search = path if isinstance(path, str) else ":".join(map(str, path))
-        examined, more = visit.visit([str(b) for b in binaries], search, engine, stack)
-        return merged([*(finding for one in examined for finding in one.findings), *more])
+        named = [str(binary) for binary in binaries]
+        if engine:
+            examined, destination = diagnosis.find_destination(named, search, stack)
+            more = portability.explain(engine, destination)
+        else:
+            examined, more = diagnosis.diagnose(named, search, stack)
+        return merge_findings([*(finding for one in examined for finding in one.findings), *more])
 
     return run

@@ -5,8 +5,8 @@ import pytest
 
 from support.cli import trtstack
 from support.native import versioned_elf
+from trtstack.doctor.diagnosis import LockedStack
 from trtstack.doctor.hardware import Gpu, Hardware
-from trtstack.doctor.visit import Subject
 from trtstack.engines.record import EngineRecord, read_record, record_path, write_record
 from trtstack.errors import BadInput
 from trtstack.lock.model import Lock
@@ -33,7 +33,7 @@ def engine_with(folder, **changes):
 
 def stack_with(version, flavor="full"):
     target = Target(stack="there", tensorrt={"version": version, "flavor": flavor})
-    return Subject(target, Lock("linux-64", {"tensorrt": version}), None)
+    return LockedStack(target, Lock("linux-64", {"tensorrt": version}), None)
 
 
 @pytest.mark.parametrize("old_driver", [False, True])

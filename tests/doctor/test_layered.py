@@ -10,8 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trtstack.doctor.filesystem import Disk
-from trtstack.doctor.layered import Layered
+from trtstack.doctor.filesystem import Disk, ImageFiles
 from trtstack.errors import Failed
 
 
@@ -35,7 +34,7 @@ def test_later_layers_replace_and_hide(tmp_path):
     lower = {"./a/kept": b"1", "./a/gone/x": b"2", "./b/old": b"3", "./c": b"4", "./d": b"5"}
     upper = {"a/.wh.gone": b"", "b/new": b"6", "b/.wh..wh..opq": b"", "c": b"7", "e": "=> ./d"}
 
-    files = Layered([layer(tmp_path / "1", lower), layer(tmp_path / "2", upper)])
+    files = ImageFiles([layer(tmp_path / "1", lower), layer(tmp_path / "2", upper)])
 
     shown = {path: files.text(path) for path in files.walk("/", 3) if files.is_file(path)}
     assert shown == {"/a/kept": "1", "/b/new": "6", "/c": "7", "/d": "5", "/e": "5"}
@@ -44,7 +43,7 @@ def test_later_layers_replace_and_hide(tmp_path):
 def test_links_stay_inside_the_image(tmp_path):
     members = {"etc/passwd": b"ours", "up": "-> ../../etc", "top": "-> /etc", "loop": "-> loop"}
 
-    files = Layered([layer(tmp_path / "1", members)])
+    files = ImageFiles([layer(tmp_path / "1", members)])
 
     assert files.text("/up/passwd") == files.text("/top/../etc/passwd") == "ours"
     assert files.real("/loop") is None
@@ -55,7 +54,7 @@ def test_long_names(tmp_path, format):
     name = f"{'folder/' * 18}库.so"
     link = {} if format == tarfile.USTAR_FORMAT else {"link": f"-> {name}"}
 
-    files = Layered([layer(tmp_path / "1", {name: b"x", **link, "after": b"y"}, format)])
+    files = ImageFiles([layer(tmp_path / "1", {name: b"x", **link, "after": b"y"}, format)])
 
     assert [files.text(f"/{path}") for path in (name, *link, "after")] == ["x"] * (
         1 + len(link)
@@ -66,7 +65,7 @@ def test_a_damaged_layer_is_named(tmp_path):
     (tmp_path / "1").write_bytes(b"x" * 2000)
 
     with pytest.raises(Failed, match="cannot be read"):
-        Layered([tmp_path / "1"])
+        ImageFiles([tmp_path / "1"])
 
 
 paths = st.lists(st.sampled_from(["a", "b", "c", ".."]), min_size=1, max_size=3).map("/".join)
@@ -88,7 +87,7 @@ def test_paths_resolve_as_on_a_disk(members, asked):
                 (top / deep / name).mkdir()
             else:
                 (top / deep / name).write_bytes(content)
-        image, disk = Layered([tar]), Disk()
+        image, disk = ImageFiles([tar]), Disk()
 
         for path in asked:
             inside, outside = f"/{deep}{path}", f"{top}/{deep}{path}"

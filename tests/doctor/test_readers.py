@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.native import elf, pe, tool
-from trtstack.doctor.binary import Unreadable
+from trtstack.doctor.binaries.model import Unreadable
 from trtstack.doctor.machine import this_machine
 
 

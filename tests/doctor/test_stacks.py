@@ -8,12 +8,11 @@ import pytest
 
 from support.cli import trtstack
 from support.native import elf, pe, versioned_elf
+from trtstack.doctor.diagnosis import LockedStack
 from trtstack.doctor.hardware import Hardware
-from trtstack.doctor.loading import Program, follow
+from trtstack.doctor.loaders.follow import Program, follow
 from trtstack.doctor.machine import this_machine
-from trtstack.doctor.stacks import examine_image
-from trtstack.doctor.verdict import libraries_check, prefix_libraries_check
-from trtstack.doctor.visit import Subject
+from trtstack.doctor.stacks import examine_image, libraries_check, prefix_libraries_check
 from trtstack.layers.entries import tree_entries
 from trtstack.layers.tar import write_tar
 from trtstack.lock.model import Lock
@@ -165,7 +164,9 @@ def test_the_machine_is_compared_with_the_lock(tmp_path, doctor):
     trt = versioned_elf(tmp_path, "libnvinfer.so.8", "8.6.1")
 
     found = doctor(
-        path=[cudart.parent], stack=Subject(TARGET, LOCK, None), hardware=Hardware(driver="470.82")
+        path=[cudart.parent],
+        stack=LockedStack(TARGET, LOCK, None),
+        hardware=Hardware(driver="470.82"),
     )
 
     by_subject = {finding.library: finding for finding in found}

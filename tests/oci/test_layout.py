@@ -23,11 +23,11 @@ def tags(folder):
 def test_a_rebuild_replaces_its_own_image_and_keeps_others(tmp_path, store):
     out = tmp_path / "oci"
     for text in ("first", "second"):
-        layout.write(image_with(tmp_path, text), "trtstack/a:linux", out, store)
+        layout.write(image_with(tmp_path, text), "trtstack/a:linux", out, store.link)
     blobs = list((out / "blobs/sha256").iterdir())
     assert len(blobs) == 3
     assert all(hashlib.sha256(blob.read_bytes()).hexdigest() == blob.name for blob in blobs)
-    layout.write(image_with(tmp_path, "third"), "trtstack/b:linux", out, store)
+    layout.write(image_with(tmp_path, "third"), "trtstack/b:linux", out, store.link)
     assert tags(out) == ["trtstack/a:linux", "trtstack/b:linux"]
     assert all(blob.exists() for blob in blobs)
 
@@ -35,5 +35,5 @@ def test_a_rebuild_replaces_its_own_image_and_keeps_others(tmp_path, store):
 def test_a_folder_of_other_things_is_left_alone(tmp_path, store):
     image = image_with(tmp_path, "first")
     with pytest.raises(BadInput, match="not an OCI layout"):
-        layout.write(image, "trtstack/a:linux", tmp_path, store)
+        layout.write(image, "trtstack/a:linux", tmp_path, store.link)
     assert [path.name for path in tmp_path.iterdir()] == ["first.tar"]

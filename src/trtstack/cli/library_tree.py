@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from trtstack.checks import SEVERITIES
 from trtstack.doctor.examine import Examined
 from trtstack.doctor.finding import Finding
-from trtstack.doctor.loading import Process
+from trtstack.doctor.libraries.names import parse_name
+from trtstack.doctor.libraries.versions import describe
+from trtstack.doctor.loaders.follow import Process
+from trtstack.doctor.loaders.model import Load
 from trtstack.doctor.machine import Machine
-from trtstack.doctor.rules.copies import rivals
-from trtstack.doctor.search import Load
-from trtstack.doctor.vendors import parse_name
-from trtstack.doctor.versions import described
+from trtstack.doctor.rules.shadowing import rivals
 
 
 def print_trees(examined: Examined) -> None:
@@ -22,7 +22,7 @@ def print_trees(examined: Examined) -> None:
             seen.update(load.path for load in shown)
             first = process.loads[0]
             package = f", import {process.program.package}" if process.program.package else ""
-            print(described(examined.machine, first.path) + package)
+            print(describe(examined.machine, first.path) + package)
             for line in _branches(examined.machine, first, shown):
                 print(line)
             print()
@@ -43,7 +43,7 @@ def _branches(machine: Machine, parent: Load, shown: list[Load]) -> Iterator[str
         how = "" if load.need.how == "linked" else f" ({load.need.how})"
         yield f"{corner}{load.name}{how} => {_outcome(machine, load)}"
         for place in rivals(machine, load):
-            yield f"{bar}   ahead of {described(machine, place.path)} [{place.via}]"
+            yield f"{bar}   ahead of {describe(machine, place.path)} [{place.via}]"
         yield from (bar + line for line in _branches(machine, load, shown))
 
 
@@ -52,7 +52,7 @@ def _outcome(machine: Machine, load: Load) -> str:
         return f"from {load.supplier}" if load.supplier else "NOT FOUND"
     if load.fault:
         return f"{load.path} {load.fault}"
-    return f"{described(machine, load.path)} [{load.place.via}]"
+    return f"{describe(machine, load.path)} [{load.place.via}]"
 
 
 def print_findings(findings: Sequence[Finding]) -> None:

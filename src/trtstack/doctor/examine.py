@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from trtstack.doctor.finding import Finding, merged
+from trtstack.doctor.finding import Finding, merge_findings
 from trtstack.doctor.hardware import UNKNOWN, Hardware
-from trtstack.doctor.loading import Process, Program, follow
+from trtstack.doctor.loaders.follow import Process, Program, follow
 from trtstack.doctor.machine import Machine
-from trtstack.doctor.rules import copies, host, missing, mixed, runtimes, symbols
+from trtstack.doctor.rules import host, missing, mixed, msvc_runtime, shadowing, symbols
 
-_RULES = (missing.check, copies.check, mixed.check, symbols.check, runtimes.check)
+_RULES = (missing.check, shadowing.check, mixed.check, symbols.check, msvc_runtime.check)
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Examined:
     findings: list[Finding]
 
     def also(self, findings: Iterable[Finding]) -> "Examined":
-        return replace(self, findings=merged([*self.findings, *findings]))
+        return replace(self, findings=merge_findings([*self.findings, *findings]))
 
 
 def examine(
@@ -29,7 +29,7 @@ def examine(
     processes = [follow(machine, program) for program in dict.fromkeys(programs)]
     findings = [f for process in processes for f in _of_process(machine, process, hardware)]
     findings += [*mixed.between(machine, processes), *host.toolkit(machine)]
-    return Examined(machine, processes, merged(findings))
+    return Examined(machine, processes, merge_findings(findings))
 
 
 def _of_process(machine: Machine, process: Process, hardware: Hardware) -> Iterator[Finding]:

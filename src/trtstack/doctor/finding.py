@@ -17,7 +17,7 @@ class Finding:
     """Findings about the same things are one trouble, met through several programs."""
 
 
-def merged(findings: Iterable[Finding]) -> list[Finding]:
+def merge_findings(findings: Iterable[Finding]) -> list[Finding]:
     """Each trouble once, the gravest first."""
     unique: dict[tuple[str, ...], Finding] = {}
     for finding in sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)):
@@ -25,6 +25,6 @@ def merged(findings: Iterable[Finding]) -> list[Finding]:
     return list(unique.values())
 
 
-def some(names: Sequence[str], shown: int = 3) -> str:
+def list_first(names: Sequence[str], shown: int = 3) -> str:
     rest = f" and {len(names) - shown} more" if len(names) > shown else ""
     return ", ".join(names[:shown]) + rest

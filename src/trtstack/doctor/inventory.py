@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from trtstack.compat.check import check_target
 from trtstack.compat.facts import product
 from trtstack.compat.versions import parts as numbers
-from trtstack.doctor import python
+from trtstack.doctor import python_packages
 from trtstack.doctor.examine import Examined
 from trtstack.doctor.finding import Finding
 from trtstack.doctor.hardware import Hardware
+from trtstack.doctor.libraries.versions import Version, identify, version_of
 from trtstack.doctor.rules import host
 from trtstack.doctor.rules.mixed import vendor_libraries
-from trtstack.doctor.versions import Version, identify, version_of
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
+from trtstack.platforms import PlatformName
 
 _TITLES = {
     "nvinfer": "TensorRT",
@@ -31,12 +32,25 @@ class Copy:
     path: str
 
 
-def inventory(examined: Examined) -> list[Copy]:
+@dataclass(frozen=True)
+class Destination:
+    """Where an engine is to load, and what is installed there."""
+
+    copies: list[Copy]
+    platform: PlatformName
+    hardware: Hardware
+
+
+def list_copies(examined: list[Examined]) -> list[Copy]:
+    return [copy for one in examined for copy in _list_loaded(one)]
+
+
+def _list_loaded(examined: Examined) -> list[Copy]:
     machine = examined.machine
     copies: dict[str | None, Copy] = {}
     for process in examined.processes:
-        if python.is_interpreter(path := process.program.path):
-            version = Version(numbers(python.python_version(machine, path) or ""))
+        if python_packages.is_interpreter(path := process.program.path):
+            version = Version(numbers(python_packages.python_version(machine, path) or ""))
             copies.setdefault(machine.files.real(path), Copy("Python", version, path))
         for load in vendor_libraries(machine, process):
             if title := _TITLES.get(identify(machine, load.path).stem):

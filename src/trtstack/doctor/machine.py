@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from trtstack import platforms
-from trtstack.doctor import elf, pe
-from trtstack.doctor.binary import Binary, Format, Unreadable
+from trtstack.doctor.binaries import elf, pe
+from trtstack.doctor.binaries.model import Binary, Format, Unreadable
 from trtstack.doctor.filesystem import Content, Disk, Files
 
 _READERS = {elf.MAGIC: elf.read_elf, pe.MAGIC: pe.read_pe}

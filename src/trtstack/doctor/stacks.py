@@ -7,16 +7,17 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from trtstack import versioned_json
-from trtstack.doctor import programs
+from trtstack.checks import Check
+from trtstack.doctor import starting_points
 from trtstack.doctor.examine import Examined, examine
-from trtstack.doctor.filesystem import Disk, Files
-from trtstack.doctor.finding import Finding
+from trtstack.doctor.filesystem import Disk, Files, ImageFiles
+from trtstack.doctor.finding import Finding, list_first
 from trtstack.doctor.hardware import UNKNOWN, Hardware
-from trtstack.doctor.layered import Layered
+from trtstack.doctor.libraries.versions import identify
 from trtstack.doctor.machine import Installed, Machine, split_path
-from trtstack.doctor.versions import identify
 from trtstack.errors import BadInput
 from trtstack.layers.metadata import BUILD_RECORD, FILE_NAME, FORMAT
+from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
 from trtstack.oci.image import Image
 from trtstack.platforms import PLATFORMS, PlatformName
@@ -42,7 +43,7 @@ class _Metadata(BaseModel):
 
 def examine_image(target: Target, versions: dict[str, str], image: Image) -> Examined:
     system, env = target.system, image.env
-    files = Layered(layer.path for layer in image.layers)
+    files = ImageFiles(layer.path for layer in image.layers)
 
     def inside(text: str) -> str:
         return text.replace("C:\\", "/").replace("\\", "/") if system.os == "windows" else text
@@ -94,7 +95,7 @@ def _examine(
     machine: Machine, versions: dict[str, str], own: Sequence[str], hardware: Hardware
 ) -> Examined:
     assert machine.stack
-    examined = examine(machine, programs.of_stack(machine, machine.stack, own), hardware)
+    examined = examine(machine, starting_points.of_stack(machine, machine.stack, own), hardware)
     return examined.also(_absent(examined, versions))
 
 
@@ -111,3 +112,35 @@ def _absent(examined: Examined, versions: dict[str, str]) -> Iterator[Finding]:
             )
             fix = "Check that `files` and `env` do not replace it, and build or export again."
             yield Finding("error", main[0], "the lock", message, fix)
+
+
+NAME = "libraries"
+_SHOWN = 5
+
+
+def libraries_check(target: Target, lock: Lock, image: Image) -> Check:
+    return _verdict(target, examine_image(target, lock.versions, image))
+
+
+def prefix_libraries_check(target: Target, lock: Lock, prefix: Path) -> Check:
+    return _verdict(target, examine_export(prefix, lock.versions))
+
+
+def _verdict(target: Target, examined: Examined) -> Check:
+    errors = [f for f in examined.findings if f.severity == "error"]
+    if errors and NAME in target.waive:
+        return Check(NAME, "not_run", f"waived ({target.waive[NAME]}): {_first_line(errors[0])}")
+    if errors:
+        lines = [f"{_first_line(finding)} {finding.fix}" for finding in errors[:_SHOWN]]
+        lines += [f"{len(errors) - _SHOWN} more: see `trtstack doctor`"] if errors[_SHOWN:] else []
+        return Check(NAME, "failed", "\n".join(lines))
+    count = len({binary.path for process in examined.processes for _, binary in process.loaded})
+    detail = f"{count} programs and libraries, no error"
+    if warnings := [f for f in examined.findings if f.severity == "warning"]:
+        names = list_first(list(dict.fromkeys(finding.library for finding in warnings)))
+        detail += f"; `trtstack doctor --stack {target.stack}` warns of {names}"
+    return Check(NAME, "passed", detail)
+
+
+def _first_line(finding: Finding) -> str:
+    return finding.message.partition("\n")[0]

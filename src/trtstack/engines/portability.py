@@ -8,10 +8,10 @@ from trtstack.checks import Severity
 from trtstack.compat.facts import product
 from trtstack.compat.tables import fact
 from trtstack.compat.versions import parts as numbers
-from trtstack.doctor.finding import Finding, some
+from trtstack.doctor.finding import Finding, list_first
 from trtstack.doctor.hardware import Hardware
-from trtstack.doctor.inventory import Copy
-from trtstack.doctor.versions import Version
+from trtstack.doctor.inventory import Copy, Destination
+from trtstack.doctor.libraries.versions import Version
 from trtstack.engines.record import EngineRecord, read_record, record_path
 from trtstack.errors import BadInput
 from trtstack.files import sha256_file
@@ -21,7 +21,7 @@ _Reason = tuple[Severity, str, str]
 _REBUILD = "Build it again from the ONNX file where it is to run, with `trtstack engines`"
 
 
-def required_record(engine: Path) -> EngineRecord:
+def _require_record(engine: Path) -> EngineRecord:
     if not engine.is_file():
         raise BadInput(f"--engine: {engine} is not a file", "Name an engine file.")
     if record := read_record(engine):
@@ -32,18 +32,12 @@ def required_record(engine: Path) -> EngineRecord:
     )
 
 
-def explain(
-    engine: Path,
-    record: EngineRecord,
-    here: Sequence[Copy],
-    platform: PlatformName,
-    hardware: Hardware,
-) -> Iterator[Finding]:
-    """`here` is what is installed where the engine is to load."""
+def explain(engine: Path, destination: Destination) -> Iterator[Finding]:
+    record = _require_record(engine)
     reasons = {
-        "engine": _file(engine, record, platform),
-        "tensorrt": _tensorrt(record, here),
-        "gpu": _gpu(record, hardware),
+        "engine": _file(engine, record, destination.platform),
+        "tensorrt": _tensorrt(record, destination.copies),
+        "gpu": _gpu(record, destination.hardware),
         "plugins": _plugins(record),
     }
     for subject, found in reasons.items():
@@ -85,7 +79,7 @@ def _gpu(record: EngineRecord, hardware: Hardware) -> Iterator[_Reason]:
         message = f"needs {wanted} to load, and nvidia-smi shows none here."
         yield "warning", message, "Install the NVIDIA driver. In a container, pass `--gpus all`."
         return
-    ours = some([f"{gpu.name} (SM {gpu.sm})" for gpu in hardware.gpus])
+    ours = list_first([f"{gpu.name} (SM {gpu.sm})" for gpu in hardware.gpus])
     if record.flavor == "rtx":
         yield from _rtx_gpu(record, hardware, ours)
     elif built and built not in hardware.gpus:

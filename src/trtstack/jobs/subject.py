@@ -10,9 +10,8 @@ from pydantic import BaseModel
 
 from trtstack import versioned_json
 from trtstack.checks import Check
-from trtstack.doctor.filesystem import Disk, Files
-from trtstack.doctor.layered import Layered
-from trtstack.doctor.verdict import libraries_check, prefix_libraries_check
+from trtstack.doctor.filesystem import Disk, Files, ImageFiles
+from trtstack.doctor.stacks import libraries_check, prefix_libraries_check
 from trtstack.errors import BadInput
 from trtstack.layers import metadata
 from trtstack.lock.model import Lock
@@ -70,7 +69,7 @@ class ImageSubject(Subject):
 
     @cached_property
     def files(self) -> Files:
-        return Layered(layer.path for layer in self.image.layers)
+        return ImageFiles(layer.path for layer in self.image.layers)
 
     def path(self, relative: str) -> str:
         return f"/{self.target.system.top}/{relative}"

@@ -2,13 +2,13 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from trtstack.errors import BadInput
 from trtstack.files import canonical_json, write_file
 from trtstack.oci.image import Image
-from trtstack.store.store import Store
 
 _TYPE = "application/vnd.oci.image"
 _REFERENCE, _FULL_NAME = "org.opencontainers.image.ref.name", "io.containerd.image.name"
@@ -20,8 +20,11 @@ def require_usable(folder: Path) -> None:
         raise BadInput(f"{folder} exists and is not an OCI layout", "Name a new or empty folder.")
 
 
-def write(image: Image, tag: str, folder: Path, store: Store) -> None:
-    """Add the image, in place of an earlier one with its tag. Other images stay."""
+def write(image: Image, tag: str, folder: Path, link: Callable[[Path, Path], None]) -> None:
+    """Add the image, in place of an earlier one with its tag. Other images stay.
+
+    `link` puts a layer's file at a path in the folder.
+    """
     require_usable(folder)
     blobs = folder / "blobs" / "sha256"
     write_file(folder / "oci-layout", canonical_json({"imageLayoutVersion": "1.0.0"}))
@@ -32,7 +35,7 @@ def write(image: Image, tag: str, folder: Path, store: Store) -> None:
         return _descriptor(f"{kind}.v1+json", sha256, len(content))
 
     for layer in image.layers:
-        store.link(layer.path, blobs / layer.sha256)
+        link(layer.path, blobs / layer.sha256)
     manifest = {
         "schemaVersion": 2,
         "mediaType": f"{_TYPE}.manifest.v1+json",

@@ -1,5 +1,7 @@
 """`doctor`: why a library or an engine does not load."""
 
+from pathlib import Path
+
 from invoke.context import Context
 
 from trtstack.cli import output, selection
@@ -28,9 +30,11 @@ def doctor(
 ) -> int:
     """Find missing, shadowed and mixed libraries. With no flags, examines this machine."""
     from trtstack.cli import library_tree
-    from trtstack.doctor import visit
-    from trtstack.doctor.finding import merged
+    from trtstack.doctor import diagnosis
+    from trtstack.doctor.finding import merge_findings
+    from trtstack.engines import portability
 
+    subject = None
     if stack or target:
         from trtstack import pipeline
         from trtstack.cli.site import open_store
@@ -40,11 +44,13 @@ def doctor(
         lock = locking.current(loaded, chosen)
         with open_store(loaded, offline=True) as store:
             built = None if binary or engine else pipeline.existing(loaded, chosen, store)
-            subject = visit.Subject(chosen, lock, built.image if built else None)
-            examined, more = visit.visit(binary or [], path, engine, subject)
+            subject = diagnosis.LockedStack(chosen, lock, built.image if built else None)
+    if engine is None:
+        examined, more = diagnosis.diagnose(binary or [], path, subject)
     else:
-        examined, more = visit.visit(binary or [], path, engine, None)
-    findings = merged([*(finding for one in examined for finding in one.findings), *more])
+        examined, destination = diagnosis.find_destination(binary or [], path, subject)
+        more = list(portability.explain(Path(engine), destination))
+    findings = merge_findings([*(finding for one in examined for finding in one.findings), *more])
     if json:
         rows = [{name: getattr(finding, name) for name in _FIELDS} for finding in findings]
         output.print_json({"findings": rows})

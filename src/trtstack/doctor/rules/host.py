@@ -8,11 +8,11 @@ from trtstack.compat import facts
 from trtstack.compat.versions import below
 from trtstack.doctor.finding import Finding
 from trtstack.doctor.hardware import Hardware
-from trtstack.doctor.loading import Process
+from trtstack.doctor.libraries.names import dotted
+from trtstack.doctor.libraries.versions import describe, identify, version_of
+from trtstack.doctor.loaders.follow import Process
 from trtstack.doctor.machine import Machine
 from trtstack.doctor.rules.mixed import vendor_libraries
-from trtstack.doctor.vendors import dotted
-from trtstack.doctor.versions import described, identify, version_of
 
 _NEEDS_AVX = re.compile(
     r"(lib)?(paddle(_inference|_fluid|paddle|\.)|tensorflow(_cc|_framework|\.|$))"
@@ -34,7 +34,7 @@ def driver(machine: Machine, process: Process, hardware: Hardware) -> Iterator[F
         if len(name.cuda_majors) == 1:
             own = version_of(machine, load.path).parts[:2] if name.stem == "cudart" else ()
             cuda = dotted(own or name.cuda_majors)
-            yield from old_driver(version, cuda, os, load.path, described(machine, load.path))
+            yield from old_driver(version, cuda, os, load.path, describe(machine, load.path))
 
 
 def old_driver(version: str, cuda: str, os: str, user: str, title: str) -> Iterator[Finding]:

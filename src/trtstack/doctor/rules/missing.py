@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 
 from trtstack.checks import Severity
-from trtstack.doctor import nearby
-from trtstack.doctor.elf_order import CACHE, read_cache
-from trtstack.doctor.finding import Finding, some
-from trtstack.doctor.loading import Process
+from trtstack.doctor.finding import Finding, list_first
+from trtstack.doctor.libraries import install_folders
+from trtstack.doctor.libraries.names import is_stub, parse_name, provider
+from trtstack.doctor.libraries.versions import describe, identify, version_of
+from trtstack.doctor.loaders.follow import Process
+from trtstack.doctor.loaders.linux import CACHE, read_cache
+from trtstack.doctor.loaders.model import Load
 from trtstack.doctor.machine import Machine
-from trtstack.doctor.search import Load
-from trtstack.doctor.vendors import is_stub, parse_name, provider
-from trtstack.doctor.versions import described, identify, version_of
 
 _VERBS = {
     "linked": "needs it",
@@ -108,7 +108,7 @@ class _Missing:
         paths = [
             *files.find(posixpath.dirname(self.asker.path), self.load.name, any_case=True),
             *(path for folder in given for path in files.find(folder, self.load.name, True)),
-            *nearby.relatives(self.machine, self.load.name, around),
+            *install_folders.find_versions(self.machine, self.load.name, around),
         ]
         fitting = (path for path in paths if self._fits(path) and self._usable(path))
         return list(dict.fromkeys(p for p in fitting if not is_stub(p, self.machine.binary(p))))
@@ -147,9 +147,13 @@ class _Missing:
         name = posixpath.basename(elsewhere[0]) if elsewhere and "*" in load.name else load.name
         lines = [
             f"{load.need.name if '/' in load.need.name else name} is missing. "
-            f"{described(self.machine, asker.path)} {_VERBS[load.need.how]}.",
+            f"{describe(self.machine, asker.path)} {_VERBS[load.need.how]}.",
             *self._explanations(),
-            *([f"There is a copy that is not searched: {some(elsewhere)}."] if elsewhere else []),
+            *(
+                [f"There is a copy that is not searched: {list_first(elsewhere)}."]
+                if elsewhere
+                else []
+            ),
             f"Chain: {_chain(self.process, load)}",
             *([f"Searched: {self._searched()}"] if load.searched else []),
         ]
@@ -163,13 +167,13 @@ class _Missing:
                 why = "is the wrong major version"
             else:
                 why = "the loader takes only the exact name"
-            yield f"{described(self.machine, path)} is present, but {why}."
+            yield f"{describe(self.machine, path)} is present, but {why}."
         if other := self._other_install():
             family = identify(self.machine, other).family
             old, new = (version_of(self.machine, p).parts[0] for p in (self.asker.path, other))
             yield (
                 f"It is needed by this {family} {old} library, and is not missing from {family} "
-                f"{new}: {described(self.machine, other)} is also installed, without that need."
+                f"{new}: {describe(self.machine, other)} is also installed, without that need."
             )
         if (
             self.windows

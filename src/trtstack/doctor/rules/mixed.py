@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from trtstack.checks import Severity
 from trtstack.doctor.finding import Finding
-from trtstack.doctor.loading import Process
+from trtstack.doctor.libraries.names import is_stub
+from trtstack.doctor.libraries.versions import are_different, describe, identify, version_of
+from trtstack.doctor.loaders.follow import Process
+from trtstack.doctor.loaders.model import Load
 from trtstack.doctor.machine import Machine
-from trtstack.doctor.search import Load
-from trtstack.doctor.vendors import is_stub
-from trtstack.doctor.versions import are_different, described, identify, version_of
 
 _ENGINE_MAKERS = ("nvinfer", "tensorrt_rtx")
 _CUBLAS = {"cublas", "cublaslt"}
@@ -49,7 +49,7 @@ def check(machine: Machine, process: Process) -> Iterator[Finding]:
 
 
 def _who(machine: Machine, load: Load) -> str:
-    return described(machine, load.path) + (f" for {load.parent.name}" if load.parent else "")
+    return describe(machine, load.path) + (f" for {load.parent.name}" if load.parent else "")
 
 
 def _clash(machine: Machine, first: str, second: str) -> Severity | None:
@@ -89,8 +89,8 @@ def between(machine: Machine, processes: Sequence[Process]) -> Iterator[Finding]
                 continue
             message = (
                 f"Two programs use different copies of {name.family}. {earlier.program.label} uses "
-                f"{described(machine, theirs.path)}, and {program.label} uses "
-                f"{described(machine, load.path)}.\n"
+                f"{describe(machine, theirs.path)}, and {program.label} uses "
+                f"{describe(machine, load.path)}.\n"
             ) + (
                 "An engine loads only in the very version that built it, even where major and "
                 "minor agree."

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 
 from trtstack.checks import Severity
 from trtstack.compat.versions import parts as numbers
-from trtstack.doctor.binary import Binary, Need
-from trtstack.doctor.finding import Finding, some
-from trtstack.doctor.loading import Process
+from trtstack.doctor.binaries.model import Binary, Need
+from trtstack.doctor.finding import Finding, list_first
+from trtstack.doctor.libraries.names import provider
+from trtstack.doctor.libraries.versions import describe
+from trtstack.doctor.loaders.follow import Process
+from trtstack.doctor.loaders.model import Load
 from trtstack.doctor.machine import Machine
-from trtstack.doctor.rules.copies import how_to_prefer, rivals
-from trtstack.doctor.search import Load
-from trtstack.doctor.vendors import provider
-from trtstack.doctor.versions import described
+from trtstack.doctor.rules.shadowing import how_to_prefer, rivals
 
 _PYTHONS = re.compile(r"_?Py")
 
@@ -35,7 +35,7 @@ def check(machine: Machine, process: Process) -> Iterator[Finding]:
 def _of_one(machine: Machine, asker: Load, need: Need, load: Load) -> Iterator[Finding]:
     if not (binary := load.binary):
         return
-    theirs = described(machine, load.path)
+    theirs = describe(machine, load.path)
     if absent := sorted(need.symbols - binary.exports):
         message = f"{theirs} lacks {_symbols(absent)}, which {asker.path} imports from it."
         yield _finding(machine, asker, load, message, lambda other: need.symbols <= other.exports)
@@ -44,13 +44,15 @@ def _of_one(machine: Machine, asker: Load, need: Need, load: Load) -> Iterator[F
         wanted = sorted(unmet, key=numbers, reverse=True)
         series = wanted[0].rpartition("_")[0]
         has = [v for v in binary.symbol_versions if v.rpartition("_")[0] == series and numbers(v)]
-        message = f"{asker.path} needs the symbol version {some(wanted)}, which {theirs} lacks."
+        message = (
+            f"{asker.path} needs the symbol version {list_first(wanted)}, which {theirs} lacks."
+        )
         message += f" Its newest is {max(has, key=numbers)}." if has else ""
         yield _finding(machine, asker, load, message, lambda other: unmet <= other.symbol_versions)
 
 
 def _symbols(names: list[str]) -> str:
-    return f"the symbol{'s' if names[1:] else ''} {some(names)}"
+    return f"the symbol{'s' if names[1:] else ''} {list_first(names)}"
 
 
 def _finding(
@@ -58,7 +60,7 @@ def _finding(
 ) -> Finding:
     better = next((p for p in rivals(machine, load) if suits(machine.read(p.path))), None)
     if better and load.place:
-        message += f"\n{described(machine, better.path)} has it, but is found later."
+        message += f"\n{describe(machine, better.path)} has it, but is found later."
         fix = f"Load the other copy: {how_to_prefer(load.place, better)}."
     elif "GLIBC_" in message:
         fix = f"Use a system or base image with a newer glibc, or build {asker.name} on this one."
@@ -89,12 +91,12 @@ def _undefined(machine: Machine, process: Process, load: Load, binary: Binary) -
 
     for to in linked:
         if any(suits(machine.read(place.path)) for place in rivals(machine, to)):
-            message = f"{described(machine, to.path)} lacks {symbols}, which {load.path} needs."
+            message = f"{describe(machine, to.path)} lacks {symbols}, which {load.path} needs."
             yield _finding(machine, load, to, message, suits)
             return
     own = [to for to in linked if to.place and not to.place.system] or linked
     if own:
-        message += f"\nIt links to {some([described(machine, to.path) for to in own], 5)}."
+        message += f"\nIt links to {list_first([describe(machine, to.path) for to in own], 5)}."
     fix = f"Use the libraries that {load.name} was built with, or build it again against these."
     severity: Severity = "error"
     if not host.is_program or process.program.package:

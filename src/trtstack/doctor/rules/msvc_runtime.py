@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from trtstack.checks import Severity
-from trtstack.doctor.binary import Binary
-from trtstack.doctor.finding import Finding, some
-from trtstack.doctor.loading import Process
+from trtstack.doctor.binaries.model import Binary
+from trtstack.doctor.finding import Finding, list_first
+from trtstack.doctor.libraries.names import parse_name
+from trtstack.doctor.loaders.follow import Process
 from trtstack.doctor.machine import Machine
-from trtstack.doctor.vendors import parse_name
 
 _SHARED = re.compile(r"(vcruntime|msvcp|msvcr)\d+\w*\.dll|ucrtbased?\.dll|api-ms-win-crt-.*")
 _DEBUG = re.compile(r"(vcruntime|msvcp|msvcr)\d+(_\d)?d\.dll|ucrtbased\.dll")
@@ -40,7 +40,9 @@ def check(machine: Machine, process: Process) -> Iterator[Finding]:
                 f"{load.path} is built with {ours} and {to.path} with {theirs}, so each has its "
                 "own C++ runtime. Memory, files and std objects must not pass between them"
             )
-            message += f", and these do pass std objects: {some(crossing, 2)}." if crossing else "."
+            message += (
+                f", and these do pass std objects: {list_first(crossing, 2)}." if crossing else "."
+            )
             severity: Severity = "error" if crossing and "/MDd" in (ours, theirs) else "warning"
             yield Finding(severity, to.name, load.path, message, _FIX)
 

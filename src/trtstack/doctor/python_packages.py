@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from trtstack.doctor.loading import Program
+from trtstack.doctor.libraries.names import parse_name
+from trtstack.doctor.loaders.follow import Program
 from trtstack.doctor.machine import Machine, split_path
-from trtstack.doctor.vendors import parse_name
 
 _INTERPRETER = re.compile(r"python(\d(\.\d+)?)?(\.exe)?", re.IGNORECASE)
 _SITES = ("lib/python3*/*-packages", "local/lib/python3*/*-packages", "Lib/site-packages")

@@ -2,9 +2,9 @@
 
 import posixpath
 
+from trtstack.doctor.filesystem import cache_by_path
+from trtstack.doctor.libraries.names import parse_name
 from trtstack.doctor.machine import Machine
-from trtstack.doctor.memo import per_path
-from trtstack.doctor.vendors import parse_name
 
 _USUAL_PLACES = (
     "usr/local/cuda*",
@@ -21,7 +21,7 @@ _VARIABLES = ("CUDA_PATH", "CUDA_HOME", "CUDNN_PATH", "TENSORRT_ROOT", "TRT_LIB_
 _DEPTH, _LIMIT = 8, 20_000
 
 
-def install_folders(machine: Machine) -> list[str]:
+def find_folders(machine: Machine) -> list[str]:
     """Where NVIDIA's installers and guides put things, and where the variables say they are."""
     top = f"{machine.env.get('SYSTEMDRIVE', '')}/"
     named = [machine.absolute(machine.env[name]) for name in _VARIABLES if machine.env.get(name)]
@@ -29,10 +29,10 @@ def install_folders(machine: Machine) -> list[str]:
     return list(dict.fromkeys(filter(None, map(machine.files.real, [*named, *usual]))))
 
 
-def relatives(machine: Machine, name: str, around: tuple[str, ...]) -> list[str]:
+def find_versions(machine: Machine, name: str, around: tuple[str, ...]) -> list[str]:
     """Every version of this library that is near the folders `around`, or in a usual place."""
     stem = parse_name(name).stem
-    tops = [machine.stack.root] if machine.stack else [*_tops(around), *install_folders(machine)]
+    tops = [machine.stack.root] if machine.stack else [*_tops(around), *find_folders(machine)]
     return list(dict.fromkeys(path for top in tops for path in _index(machine, top).get(stem, ())))
 
 
@@ -45,7 +45,7 @@ def _tops(folders: tuple[str, ...]) -> list[str]:
     return [folder for folder in parents if folder.count("/") > 1]
 
 
-@per_path
+@cache_by_path
 def _index(machine: Machine, top: str) -> dict[str, list[str]]:
     by_stem: dict[str, list[str]] = {}
     for path in machine.files.walk(top, _DEPTH, _LIMIT):

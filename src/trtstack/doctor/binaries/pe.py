@@ -7,7 +7,7 @@ from typing import Any
 
 import pefile
 
-from trtstack.doctor.binary import Binary, Need, Unreadable
+from trtstack.doctor.binaries.model import Binary, Need, Unreadable
 from trtstack.doctor.filesystem import Content
 
 MAGIC = b"MZ"

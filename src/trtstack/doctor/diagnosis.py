@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from trtstack.doctor import inventory, programs, stacks
+from trtstack.doctor import inventory, stacks, starting_points
 from trtstack.doctor.examine import Examined, examine
 from trtstack.doctor.finding import Finding
 from trtstack.doctor.hardware import Hardware, this_hardware
-from trtstack.doctor.loading import Program, follow
+from trtstack.doctor.inventory import Destination
+from trtstack.doctor.loaders.follow import Program, follow
 from trtstack.doctor.machine import Machine, this_machine
-from trtstack.doctor.rules import host, mixed, runtimes
-from trtstack.engines import portability
+from trtstack.doctor.rules import host, mixed, msvc_runtime
 from trtstack.errors import BadInput
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
@@ -20,7 +20,7 @@ from trtstack.oci.image import Image
 
 
 @dataclass(frozen=True)
-class Subject:
+class LockedStack:
     """The stack that was named."""
 
     target: Target
@@ -28,18 +28,16 @@ class Subject:
     image: Image | None
 
 
-def visit(
-    binaries: Sequence[str], search_path: str | None, engine: str | None, stack: Subject | None
+def diagnose(
+    binaries: Sequence[str], search_path: str | None, stack: LockedStack | None
 ) -> tuple[list[Examined], list[Finding]]:
     """What was examined, and the findings that are about none of its libraries."""
     machine, hardware = this_machine(search_path), this_hardware()
     examined = _named(machine, binaries, hardware)
-    if engine is not None:
-        return examined, _engine(Path(engine), machine, examined, stack, hardware)
     here = examined or [_whole_machine(machine, hardware)]
     if not stack:
         return here, []
-    copies = [copy for one in here for copy in inventory.inventory(one)]
+    copies = inventory.list_copies(here)
     findings = [
         *inventory.suitability(stack.target, stack.lock, hardware),
         *inventory.differences(stack.target, stack.lock, copies),
@@ -53,29 +51,23 @@ def visit(
     return examined, findings
 
 
-def _engine(
-    path: Path,
-    machine: Machine,
-    examined: list[Examined],
-    stack: Subject | None,
-    hardware: Hardware,
-) -> list[Finding]:
-    """It is to load in the named programs, else in the stack, else anywhere on this machine."""
-    record = portability.required_record(path)
+def find_destination(
+    binaries: Sequence[str], search_path: str | None, stack: LockedStack | None
+) -> tuple[list[Examined], Destination]:
+    """Where an engine is to load: in the named programs, else the stack, else this machine."""
+    machine, hardware = this_machine(search_path), this_hardware()
+    examined = _named(machine, binaries, hardware)
     if stack and not examined:
-        copies, platform = (
-            inventory.locked_tensorrt(stack.target, stack.lock),
-            stack.target.platform,
-        )
-    else:
-        here = examined or [_whole_machine(machine, hardware)]
-        copies = [copy for one in here for copy in inventory.inventory(one)]
-        platform = here[0].machine.platform.name
-    return list(portability.explain(path, record, copies, platform, hardware))
+        copies = inventory.locked_tensorrt(stack.target, stack.lock)
+        return [], Destination(copies, stack.target.platform, hardware)
+    here = examined or [_whole_machine(machine, hardware)]
+    return examined, Destination(
+        inventory.list_copies(here), here[0].machine.platform.name, hardware
+    )
 
 
 def _whole_machine(machine: Machine, hardware: Hardware) -> Examined:
-    examined = examine(machine, programs.of_machine(machine), hardware)
+    examined = examine(machine, starting_points.of_machine(machine), hardware)
     extra = [
         f for process in examined.processes for f in host.no_driver(machine, process, hardware)
     ]
@@ -117,15 +109,17 @@ def _files(machine: Machine, paths: Sequence[str], hardware: Hardware) -> Examin
     wanted: list[Program] = []
     for path in paths:
         if machine.files.is_folder(path):
-            if not (inside := list(programs.of_folder(machine, path))):
+            if not (inside := list(starting_points.of_folder(machine, path))):
                 raise BadInput(f"--binary: {path} holds no program or library", "Name one.")
             wanted += inside
-        elif not runtimes.static_flag(machine, path):
-            wanted += programs.of_file(machine, path)
+        elif not msvc_runtime.static_flag(machine, path):
+            wanted += starting_points.of_file(machine, path)
     examined = examine(machine, wanted, hardware)
-    extra = list(runtimes.between_static(machine, paths))
+    extra = list(msvc_runtime.between_static(machine, paths))
     # Engines pass between such a program and Python, so its wheel is worth a look unasked.
     if users := [p for p in examined.processes if mixed.uses_tensorrt(machine, p)]:
-        wheels = [follow(machine, program) for program in programs.of_tensorrt_wheels(machine)]
+        wheels = [
+            follow(machine, program) for program in starting_points.of_tensorrt_wheels(machine)
+        ]
         extra += mixed.between(machine, [*users, *wheels])
     return examined.also(extra)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from trtstack.compat.versions import parts as numbers
-from trtstack.doctor.binary import Binary
+from trtstack.doctor.binaries.model import Binary
+from trtstack.doctor.filesystem import cache_by_path
+from trtstack.doctor.libraries.names import Name, dotted, parse_name
 from trtstack.doctor.machine import Machine
-from trtstack.doctor.memo import per_path
-from trtstack.doctor.vendors import Name, dotted, parse_name
 
 _KEYWORDS = {
     "TensorRT": "tensorrt|trt",
@@ -44,7 +44,7 @@ class Version:
         return self.differs(other) and self.parts < other.parts
 
 
-@per_path
+@cache_by_path
 def version_of(machine: Machine, path: str) -> Version:
     real = machine.files.real(path) or path
     binary = machine.binary(path)
@@ -68,7 +68,7 @@ def version_of(machine: Machine, path: str) -> Version:
     return known
 
 
-@per_path
+@cache_by_path
 def identify(machine: Machine, path: str) -> Name:
     """A link such as libnvinfer.so has less in its name than the file or its SONAME has."""
     binary = machine.binary(path)
@@ -128,7 +128,7 @@ def _of_folders(path: str, name: Name, known: tuple[int, ...]) -> Iterator[tuple
                 yield from (numbers(text)[:4] for text in re.findall(r"\d+(?:\.\d+)+", folder))
 
 
-def described(machine: Machine, path: str) -> str:
+def describe(machine: Machine, path: str) -> str:
     """A file with its version, as findings name it."""
     family, version = identify(machine, path).family, version_of(machine, path)
     if not family:

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from trtstack.checks import Severity
-from trtstack.doctor.binary import Binary, Need, Unreadable
-from trtstack.doctor.elf_order import ElfOrder
+from trtstack.doctor.binaries.model import Binary, Need, Unreadable
+from trtstack.doctor.libraries.names import parse_name
+from trtstack.doctor.loaders.linux import LinuxOrder
+from trtstack.doctor.loaders.model import Load, Location, SearchOrder
+from trtstack.doctor.loaders.on_demand import Opened, named_in, opened_by
+from trtstack.doctor.loaders.windows import WindowsOrder
 from trtstack.doctor.machine import Machine
-from trtstack.doctor.opened import Opened, named_in, opened_by
-from trtstack.doctor.pe_order import PeOrder
-from trtstack.doctor.search import Load, Order, Place
-from trtstack.doctor.vendors import parse_name
 
 HOST = "the host's driver"
 
@@ -57,7 +57,7 @@ class Process:
 
 
 def follow(machine: Machine, program: Program) -> Process:
-    first = Load(Need(program.path), place=Place(program.path, "its path", chosen=True))
+    first = Load(Need(program.path), place=Location(program.path, "its path", chosen=True))
     try:
         first.binary = machine.read(program.path)
     except Unreadable as error:
@@ -75,10 +75,10 @@ class _Loader:
     def __init__(self, machine: Machine, program: Program, first: Load, binary: Binary) -> None:
         self.machine, self.program, self.first, self.binary = machine, program, first, binary
         for_python = bool(program.package) or program.path.lower().endswith(".pyd")
-        self.order: Order = (
-            ElfOrder(machine, binary.machine)
+        self.order: SearchOrder = (
+            LinuxOrder(machine, binary.machine)
             if binary.format == "elf"
-            else PeOrder(machine, program.path, binary.machine, for_python)
+            else WindowsOrder(machine, program.path, binary.machine, for_python)
         )
         self.loads: list[Load] = []
         self.by_name: dict[str, Load] = {}
@@ -165,11 +165,11 @@ class _Loader:
             load.supplier = HOST
         return load
 
-    def _candidates(self, load: Load, asker: Load) -> Iterator[Place]:
+    def _candidates(self, load: Load, asker: Load) -> Iterator[Location]:
         name = load.need.name
         if "/" in name:
             for path in self.order.expand(name, asker):
-                yield Place(path, "a fixed path", chosen=True)
+                yield Location(path, "a fixed path", chosen=True)
             if name in self.program.modules or name == self.binary.interpreter:
                 return
             # No search happens, but what one would have found is worth knowing.
@@ -178,12 +178,12 @@ class _Loader:
             name = load.binary.soname or load.name if load.binary else load.name
         for path in self.program.preloaded:
             if self._key(posixpath.basename(path)) == self._key(name):
-                yield Place(path, "its wheel, which loads it first", chosen=True)
+                yield Location(path, "its wheel, which loads it first", chosen=True)
         folders = self.order.folders(asker)
-        folders += [Place(folder, "its package", chosen=True) for folder in self.program.added]
+        folders += [Location(folder, "its package", chosen=True) for folder in self.program.added]
         if "builder_resource" in name:
             folders.insert(
-                0, Place(posixpath.dirname(asker.path), "TensorRT's folder", chosen=True)
+                0, Location(posixpath.dirname(asker.path), "TensorRT's folder", chosen=True)
             )
         seen = set()
         for folder in folders:
@@ -191,12 +191,12 @@ class _Loader:
             if real not in seen:
                 seen.add(real)
                 load.searched.append(
-                    folder := Place(real, folder.via, folder.system, folder.chosen)
+                    folder := Location(real, folder.via, folder.system, folder.chosen)
                 )
                 for path in self.order.find(folder, name):
-                    yield Place(path, folder.via, folder.system, folder.chosen)
+                    yield Location(path, folder.via, folder.system, folder.chosen)
 
-    def _try(self, load: Load, place: Place) -> None:
+    def _try(self, load: Load, place: Location) -> None:
         """A file for another processor is passed over. Any other bad file ends the search."""
         try:
             binary = self.machine.read(place.path)

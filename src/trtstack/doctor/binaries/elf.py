@@ -7,7 +7,7 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from trtstack.doctor.binary import Binary, Need, Unreadable
+from trtstack.doctor.binaries.model import Binary, Need, Unreadable
 from trtstack.doctor.filesystem import Content
 
 MAGIC = b"\x7fELF"

@@ -6,13 +6,14 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from trtstack.doctor import nearby, python
-from trtstack.doctor.binary import Format
-from trtstack.doctor.elf_order import CACHE, read_cache
-from trtstack.doctor.loading import Program
+from trtstack.doctor import python_packages
+from trtstack.doctor.binaries.model import Format
+from trtstack.doctor.libraries import install_folders
+from trtstack.doctor.libraries.names import parse_name
+from trtstack.doctor.loaders.follow import Program
+from trtstack.doctor.loaders.linux import CACHE, read_cache
+from trtstack.doctor.loaders.windows import system_folders
 from trtstack.doctor.machine import Installed, Machine
-from trtstack.doctor.pe_order import system_folders
-from trtstack.doctor.vendors import parse_name
 
 _GPU_PACKAGES = (
     *("tensorrt*", "torch*", "onnxruntime*", "paddle", "tensorflow"),
@@ -26,11 +27,11 @@ _DEPTH = 8
 
 
 def of_file(machine: Machine, path: str) -> Iterator[Program]:
-    if python.is_interpreter(path):
+    if python_packages.is_interpreter(path):
         yield Program(path, named=True)
-        yield from python.imports(machine, path, _GPU_PACKAGES)
-    elif folder := python.package_folder(machine, path):
-        yield python.with_package(machine, Program(path, named=True), folder)
+        yield from python_packages.imports(machine, path, _GPU_PACKAGES)
+    elif folder := python_packages.package_folder(machine, path):
+        yield python_packages.with_package(machine, Program(path, named=True), folder)
     else:
         yield Program(path, named=True)
 
@@ -45,13 +46,13 @@ def of_folder(machine: Machine, folder: str) -> Iterator[Program]:
 
 
 def of_tensorrt_wheels(machine: Machine) -> Iterator[Program]:
-    yield from python.imports(machine, _python(machine), ["tensorrt*"])
+    yield from python_packages.imports(machine, _python(machine), ["tensorrt*"])
 
 
 def of_machine(machine: Machine) -> Iterator[Program]:
     """Its trtexec and Python, and the copy of each of NVIDIA's libraries that a program gets."""
     files = machine.files
-    installs = nearby.install_folders(machine)
+    installs = install_folders.find_folders(machine)
     beside = [path for folder in installs for path in files.glob(folder, "bin/trtexec*")]
     for path in _distinct(machine, [*filter(None, [machine.which("trtexec")]), *beside[:1]]):
         yield Program(path)
@@ -61,7 +62,7 @@ def of_machine(machine: Machine) -> Iterator[Program]:
     paths += [path for found in read_cache(files, CACHE).values() for path in found]
     yield from _vendors(machine, paths)
     yield Program(interpreter := _python(machine))
-    yield from python.imports(machine, interpreter, _GPU_PACKAGES)
+    yield from python_packages.imports(machine, interpreter, _GPU_PACKAGES)
 
 
 def _python(machine: Machine) -> str:
@@ -82,7 +83,7 @@ def of_stack(machine: Machine, stack: Installed, own: Sequence[str]) -> Iterator
     interpreter = f"{stack.root}/env/{machine.platform.python}"
     if files.real(interpreter):
         yield Program(interpreter)
-        yield from python.imports(machine, interpreter, ["*"])
+        yield from python_packages.imports(machine, interpreter, ["*"])
     folders = [*filter(stack.holds, machine.program_path), *libraries]
     packaged = tuple(f"{stack.root}/{name}/" for name in _PACKAGED)
     paths = [*own, *(path for folder in folders for path in files.find(folder, "*"))]

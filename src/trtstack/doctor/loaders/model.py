@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from trtstack.checks import Severity
-from trtstack.doctor.binary import Binary, Need
+from trtstack.doctor.binaries.model import Binary, Need
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     """A folder that is searched, or a file that is found there."""
 
     path: str
@@ -25,7 +25,7 @@ class Load:
 
     need: Need
     parent: "Load | None" = None
-    place: Place | None = None
+    place: Location | None = None
     binary: Binary | None = None
     fault: str | None = None
     """Why the file at `place` does not load."""
@@ -33,10 +33,10 @@ class Load:
     """Who provides it, where no file is examined: Windows, or the host of a container."""
     absence: Severity | None = "error"
     """How grave it is if nothing provides it."""
-    searched: list[Place] = field(default_factory=list)
-    losers: list[Place] = field(default_factory=list)
+    searched: list[Location] = field(default_factory=list)
+    losers: list[Location] = field(default_factory=list)
     """Copies that are later in the order."""
-    skipped: list[tuple[Place, str]] = field(default_factory=list)
+    skipped: list[tuple[Location, str]] = field(default_factory=list)
     """Copies that were passed over, each with the architecture that it is for."""
     links: "list[tuple[Need, Load]]" = field(default_factory=list)
     """All that it needs, also what was loaded before."""
@@ -63,7 +63,7 @@ class Load:
         return not self.place and not self.supplier
 
 
-class Order(Protocol):
+class SearchOrder(Protocol):
     """One loader's rules."""
 
     any_case: bool
@@ -71,10 +71,10 @@ class Order(Protocol):
     def supplier(self, name: str) -> str | None:
         """Who provides this name with no search."""
 
-    def folders(self, asker: Load) -> list[Place]:
+    def folders(self, asker: Load) -> list[Location]:
         """In order."""
 
-    def find(self, folder: Place, name: str) -> list[str]: ...
+    def find(self, folder: Location, name: str) -> list[str]: ...
 
     def expand(self, path: str, asker: Load) -> list[str]:
         """The files that a name with a slash in it may mean."""

@@ -6,10 +6,9 @@ import posixpath
 import re
 import struct
 
-from trtstack.doctor.filesystem import Files
+from trtstack.doctor.filesystem import Files, cache_by_path
+from trtstack.doctor.loaders.model import Load, Location
 from trtstack.doctor.machine import Machine
-from trtstack.doctor.memo import per_path
-from trtstack.doctor.search import Load, Place
 
 CACHE = "/etc/ld.so.cache"
 _CACHE_MAGIC = b"glibc-ld.so.cache1.1"
@@ -18,7 +17,7 @@ _CACHE_ENTRY = struct.Struct("=4xII4xQ")
 _CACHE_LIMIT = 32 << 20
 
 
-class ElfOrder:
+class LinuxOrder:
     any_case = False
 
     def __init__(self, machine: Machine, architecture: str) -> None:
@@ -31,27 +30,27 @@ class ElfOrder:
     def supplier(self, name: str) -> None:
         return None
 
-    def folders(self, asker: Load) -> list[Place]:
+    def folders(self, asker: Load) -> list[Location]:
         assert asker.binary
         places = []
         if asker.binary.runpath is None:
             for load in reversed(asker.chain):
                 places += self._own(load, load.binary.rpath if load.binary else (), "RPATH")
-        places += [Place(folder, "LD_LIBRARY_PATH") for folder in self._machine.library_path]
+        places += [Location(folder, "LD_LIBRARY_PATH") for folder in self._machine.library_path]
         places += self._own(asker, asker.binary.runpath or (), "RUNPATH")
         if asker.binary.default_folders:
-            places += [Place(CACHE, "the loader's cache", system=True), *self._defaults]
+            places += [Location(CACHE, "the loader's cache", system=True), *self._defaults]
         return places
 
     @functools.cached_property
-    def _defaults(self) -> list[Place]:
+    def _defaults(self) -> list[Location]:
         files = self._machine.files
         real = (files.real(f"{top}/{lib}") for lib in self._libs for top in ("", "/usr"))
-        return [Place(f, "a default folder", system=True) for f in dict.fromkeys(real) if f]
+        return [Location(f, "a default folder", system=True) for f in dict.fromkeys(real) if f]
 
-    def _own(self, load: Load, entries: tuple[str, ...], tag: str) -> list[Place]:
+    def _own(self, load: Load, entries: tuple[str, ...], tag: str) -> list[Location]:
         return [
-            Place(folder, f"the {tag} of {load.name}", chosen=True)
+            Location(folder, f"the {tag} of {load.name}", chosen=True)
             for entry in entries
             for folder in self.expand(entry, load)
         ]
@@ -64,7 +63,7 @@ class ElfOrder:
         spelled = (_substitute(path, values | {"LIB": lib}) for lib in self._libs)
         return [self._machine.absolute(text) for text in dict.fromkeys(spelled)]
 
-    def find(self, folder: Place, name: str) -> list[str]:
+    def find(self, folder: Location, name: str) -> list[str]:
         if folder.path != CACHE:
             return self._machine.files.find(folder.path, name)
         cache = read_cache(self._machine.files, CACHE)
@@ -76,7 +75,7 @@ def _substitute(text: str, values: dict[str, str]) -> str:
     return re.sub(r"\$(?:\{(\w+)\}|(\w+))", lambda m: values.get(m[1] or m[2], m[0]), text)
 
 
-@per_path
+@cache_by_path
 def read_cache(files: Files, path: str) -> dict[str, list[str]]:
     """Names and their files. The loader too goes on without a cache that it cannot read."""
     raw = files.head(path, _CACHE_LIMIT)

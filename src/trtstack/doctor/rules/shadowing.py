@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from trtstack.checks import Severity
 from trtstack.doctor.finding import Finding
-from trtstack.doctor.loading import Process
+from trtstack.doctor.libraries.names import is_stub
+from trtstack.doctor.libraries.versions import are_different, describe, identify, version_of
+from trtstack.doctor.loaders.follow import Process
+from trtstack.doctor.loaders.model import Load, Location
 from trtstack.doctor.machine import Machine
-from trtstack.doctor.python import package_folder
-from trtstack.doctor.search import Load, Place
-from trtstack.doctor.vendors import is_stub
-from trtstack.doctor.versions import are_different, described, identify, version_of
+from trtstack.doctor.python_packages import package_folder
 
 
 def check(machine: Machine, process: Process) -> Iterator[Finding]:
@@ -28,7 +28,7 @@ def check(machine: Machine, process: Process) -> Iterator[Finding]:
                 break
 
 
-def rivals(machine: Machine, load: Load) -> Iterator[Place]:
+def rivals(machine: Machine, load: Load) -> Iterator[Location]:
     """The other copies that would load if this one were not there."""
     for place in load.losers:
         other, ours = machine.binary(place.path), load.binary
@@ -76,13 +76,15 @@ def _stub_on_the_way(machine: Machine, driver: Load) -> Iterator[Finding]:
                 yield Finding("warning", "libcuda.so", driver.needed_by, message, fix)
 
 
-def _driver_by_its_name(machine: Machine, load: Load) -> Place | None:
+def _driver_by_its_name(machine: Machine, load: Load) -> Location | None:
     """A program that asks for libcuda.so has no rival where the driver has only libcuda.so.1."""
     paths = (p for f in load.searched for p in machine.files.find(f.path, f"{load.name}.*"))
-    return next((Place(p, "") for p in paths if not is_stub(p, machine.binary(p))), None)
+    return next((Location(p, "") for p in paths if not is_stub(p, machine.binary(p))), None)
 
 
-def _shadowing(machine: Machine, process: Process, winner: Place, loser: Place) -> Severity | None:
+def _shadowing(
+    machine: Machine, process: Process, winner: Location, loser: Location
+) -> Severity | None:
     ours, theirs = version_of(machine, winner.path), version_of(machine, loser.path)
     name, stack = identify(machine, winner.path), machine.stack
     if stack and stack.holds(winner.path) and not stack.holds(loser.path):
@@ -104,12 +106,12 @@ def _shadowing(machine: Machine, process: Process, winner: Place, loser: Place) 
     return "error" if by_accident or (stack and ours.differs(theirs)) else "warning"
 
 
-def _shadowed(machine: Machine, load: Load, loser: Place, severity: Severity) -> Finding:
+def _shadowed(machine: Machine, load: Load, loser: Location, severity: Severity) -> Finding:
     assert load.place and load.binary
     winner = load.place
     message = (
-        f"{described(machine, winner.path)} wins, through {winner.via}. It shadows "
-        f"{described(machine, loser.path)}, which is found later, through {loser.via}."
+        f"{describe(machine, winner.path)} wins, through {winner.via}. It shadows "
+        f"{describe(machine, loser.path)}, which is found later, through {loser.via}."
     )
     theirs = posixpath.dirname(loser.path)
     if winner.system and loser.via == "PATH":
@@ -125,7 +127,7 @@ def _shadowed(machine: Machine, load: Load, loser: Place, severity: Severity) ->
     return Finding(severity, load.name, load.needed_by, message, fix, about)
 
 
-def how_to_prefer(winner: Place, loser: Place) -> str:
+def how_to_prefer(winner: Location, loser: Location) -> str:
     ours, theirs = posixpath.dirname(winner.path), posixpath.dirname(loser.path)
     if winner.via in ("PATH", "LD_LIBRARY_PATH"):
         return f"put {theirs} before {ours} on {winner.via}"

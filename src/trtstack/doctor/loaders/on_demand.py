@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from trtstack.checks import Severity
 from trtstack.compat import facts
-from trtstack.doctor.binary import Binary, Need
+from trtstack.doctor.binaries.model import Binary, Need
+from trtstack.doctor.libraries.names import dotted, parse_name
+from trtstack.doctor.libraries.versions import identify, version_of
 from trtstack.doctor.machine import Machine
-from trtstack.doctor.vendors import dotted, parse_name
-from trtstack.doctor.versions import identify, version_of
 
 Opened = tuple[Need, Severity | None]
 """With how grave its absence is. None is for a library that is used only if it is there."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from trtstack.compat.versions import parts as numbers
-from trtstack.doctor.binary import Binary
+from trtstack.doctor.binaries.model import Binary
 
 Family = Literal["TensorRT", "TensorRT-RTX", "CUDA", "cuDNN", "driver"]
 

@@ -4,15 +4,15 @@ import posixpath
 import re
 from pathlib import Path, PurePosixPath
 
+from trtstack.doctor.libraries.names import is_part_of_windows
+from trtstack.doctor.loaders.model import Load, Location
 from trtstack.doctor.machine import Machine
-from trtstack.doctor.search import Load, Place
-from trtstack.doctor.vendors import is_part_of_windows
 
 _SYSTEM_NAMES = ("system32", "syswow64", "system")
 _SYSTEM = "a system folder"
 
 
-class PeOrder:
+class WindowsOrder:
     any_case = True
 
     def __init__(self, machine: Machine, first: str, architecture: str, for_python: bool) -> None:
@@ -27,20 +27,20 @@ class PeOrder:
             return "Python"
         return "Windows" if is_part_of_windows(name) else None
 
-    def folders(self, asker: Load) -> list[Place]:
-        home = Place(self._home, "the program's folder", chosen=True)
-        system = [Place(folder, _SYSTEM, system=True) for folder in self._system]
+    def folders(self, asker: Load) -> list[Location]:
+        home = Location(self._home, "the program's folder", chosen=True)
+        system = [Location(folder, _SYSTEM, system=True) for folder in self._system]
         module = next((load for load in asker.chain if load.need.how == "opened"), asker.chain[0])
         if self._for_python and module.binary and not module.binary.is_program:
-            own = Place(posixpath.dirname(module.path), "the module's folder", chosen=True)
+            own = Location(posixpath.dirname(module.path), "the module's folder", chosen=True)
             # conda's Python adds this folder when it starts.
             conda = self._machine.files.glob(self._home, "Library/bin", any_case=True)
-            return [own, home, *(Place(f, "conda's DLL folder") for f in conda), *system]
+            return [own, home, *(Location(f, "conda's DLL folder") for f in conda), *system]
         if self._machine.platform.os == "windows" and not self._machine.stack:
-            system.append(Place(self._machine.cwd, "the current folder"))
-        return [home, *system, *(Place(folder, "PATH") for folder in self._machine.program_path)]
+            system.append(Location(self._machine.cwd, "the current folder"))
+        return [home, *system, *(Location(folder, "PATH") for folder in self._machine.program_path)]
 
-    def find(self, folder: Place, name: str) -> list[str]:
+    def find(self, folder: Location, name: str) -> list[str]:
         return self._machine.files.find(folder.path, name, any_case=True)
 
     def expand(self, path: str, asker: Load) -> list[str]:

@@ -1,0 +1,1 @@
+"""Reads programs and libraries: ELF and PE files."""

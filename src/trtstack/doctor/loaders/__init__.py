@@ -1,0 +1,1 @@
+"""Works out which files a program would load, by the rules of Linux and of Windows."""
