@@ -11,7 +11,7 @@ from invoke.context import Context
 from support.cli import trtstack
 from support.manifests import write
 from support.needs import REPO
-from trtstack.cli.commands.new import new
+from trtstack.cli import namespace
 from trtstack.compat import facts
 from trtstack.compat.check import check_target
 from trtstack.compat.versions import series, starts
@@ -23,7 +23,7 @@ def written(**flags):
     """The target that `new` writes, or None if it refuses and leaves nothing behind."""
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         try:
-            new(Context(), "a", **flags)
+            namespace["new"](Context(), "a", **flags)
         except SystemExit as refusal:
             assert (refusal.code, list(Path().iterdir())) == (2, [])
             return None

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trtstack.cli.sizes import parse_size
+from trtstack.cli.flag_values import parse_size
 from trtstack.engines.options import Shapes, parse_shapes, shapes_for
 from trtstack.jobs.onnx_file import BadModel, Input, OnnxFile
 

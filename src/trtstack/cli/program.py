@@ -5,8 +5,8 @@ import sys
 from invoke.exceptions import ParseError
 from invoke.program import Program
 
-from trtstack.cli.collection import namespace
-from trtstack.cli.command import report_error
+from trtstack.cli.dispatch import report_error
+from trtstack.cli.tasks import namespace
 from trtstack.errors import BadInput
 
 

@@ -1,38 +1,30 @@
-"""From --stack, --target and the overriding flags to the targets that a task works on."""
+"""Chooses what a task works on: the targets that its flags name, and their store."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from trtstack import platforms
+from trtstack.cli.flag_values import flag_value
 from trtstack.errors import BadInput
+from trtstack.manifest import gpus, values
+from trtstack.manifest.load import load_stack
+from trtstack.manifest.model import Stack, Target
+from trtstack.manifest.workspace import manifests_in
 
 if TYPE_CHECKING:
-    from trtstack.manifest.model import Stack, Target
-
-Value = TypeVar("Value")
-
-
-def flag_value(flag: str, read: Callable[[str], Value], text: str) -> Value:
-    """A flag's text, read as a manifest's value is."""
-    try:
-        return read(text)
-    except ValueError as error:
-        raise BadInput(f"{flag}: {error}", f"Correct {flag}.") from None
+    from trtstack.store.store import Store
 
 
 def one_target(
     stack: str | None, target: str | None, gpu_archs: str | None = None, base: str | None = None
-) -> "tuple[Stack, Target]":
+) -> tuple[Stack, Target]:
     """The named target, or the host's, with the overrides applied. The stack is as written."""
-    from trtstack.manifest import gpus, values
-
-    refs = _refs(stack)
+    refs = _stack_refs(stack)
     if len(refs) > 1:
         fix = f"Pass --stack with one of: {', '.join(refs)}."
         raise BadInput("this workspace has several stacks", fix)
     loaded, chosen = targets_of(refs, target)[0]
-    chosen = chosen if target else _hosts(loaded)
+    chosen = chosen if target else _host_target(loaded)
     if gpu_archs is not None:
         if not (sms := flag_value("--gpu-archs", gpus.parse_archs, gpu_archs)):
             raise BadInput("--gpu-archs is empty", 'Give SMs, such as --gpu-archs "86 90".')
@@ -42,14 +34,12 @@ def one_target(
     return loaded, chosen
 
 
-def all_targets(stack: str | None, target: str | None) -> "list[tuple[Stack, Target]]":
+def all_targets(stack: str | None, target: str | None) -> list[tuple[Stack, Target]]:
     """Every target, or the named one, of the stack or else of all the workspace's stacks."""
-    return targets_of(_refs(stack), target)
+    return targets_of(_stack_refs(stack), target)
 
 
-def targets_of(refs: list[str], target: str | None) -> "list[tuple[Stack, Target]]":
-    from trtstack.manifest.load import load_stack
-
+def targets_of(refs: list[str], target: str | None) -> list[tuple[Stack, Target]]:
     pairs = [(stack, one) for stack in map(load_stack, refs) for one in stack.targets]
     if not target:
         return pairs
@@ -60,9 +50,7 @@ def targets_of(refs: list[str], target: str | None) -> "list[tuple[Stack, Target
     raise BadInput(f"{owner} has no target `{target}`", f"Pass --target with one of: {names}.")
 
 
-def _refs(stack: str | None) -> list[str]:
-    from trtstack.manifest.workspace import manifests_in
-
+def _stack_refs(stack: str | None) -> list[str]:
     if refs := [stack] if stack else [path.stem for path in manifests_in(Path.cwd())]:
         return refs
     raise BadInput(
@@ -71,7 +59,7 @@ def _refs(stack: str | None) -> list[str]:
     )
 
 
-def _hosts(stack: "Stack") -> "Target":
+def _host_target(stack: Stack) -> Target:
     host = platforms.host()
     native = [target for target in stack.targets if target.system == host]
     fitting = native or list(stack.targets)
@@ -83,3 +71,11 @@ def _hosts(stack: "Stack") -> "Target":
         message = f"{stack.name} has {count} for this machine's platform, {host.name}"
         raise BadInput(message, f"Pass --target with one of: {names}.")
     return fitting[0]
+
+
+def open_store(stack: Stack | None, offline: bool = False) -> "Store":
+    """Open the store with the settings of the stack's workspace, or else of this folder."""
+    from trtstack.manifest.settings import load_settings
+    from trtstack.store.store import Store
+
+    return Store.open(load_settings(stack.workspace if stack else Path.cwd()), offline)

@@ -1,1 +1,1 @@
-"""One module per task. Each imports what it needs inside the task, to keep start-up quick."""
+"""What each task of `cli.tasks` does. A module is imported only when its task runs."""

@@ -13,7 +13,7 @@ from trtstack.manifest.model import Stack, Target
 from trtstack.store.store import Store
 
 
-def choose(
+def choose_subject(
     stack: Stack, target: Target, store: Store, prefix: str | None
 ) -> tuple[Subject, ImagePlan]:
     """The export in `prefix`, or else the image that the manifest describes, built if need be."""

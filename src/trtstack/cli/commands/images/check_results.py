@@ -2,20 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 from trtstack.checks import Check
 from trtstack.cli import output
-
-if TYPE_CHECKING:
-    from trtstack.manifest.model import Target
-    from trtstack.oci.image import Image
+from trtstack.manifest.model import Target
+from trtstack.oci.image import Image
 
 
 def show(
-    target: "Target",
+    target: Target,
     name: str | None,
-    image: "Image | None",
+    image: Image | None,
     checks: Sequence[Check],
     as_json: bool,
     with_layers: bool = False,

@@ -3,84 +3,54 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from invoke.context import Context
-
-from trtstack.cli import output
-from trtstack.cli.command import command
-from trtstack.cli.selection import flag_value, one_target
-from trtstack.cli.sizes import parse_size
+from trtstack.cli import output, tasks
+from trtstack.cli.commands.images import job_flags
+from trtstack.cli.flag_values import flag_value, parse_size
+from trtstack.cli.selection import one_target, open_store
+from trtstack.engines.building import Engines, find_models
+from trtstack.engines.measuring import Row
+from trtstack.engines.options import PRECISIONS, Options, parse_shapes
 from trtstack.errors import BadInput
 
-if TYPE_CHECKING:
-    from trtstack.engines.measuring import Row
-    from trtstack.engines.options import Options
 
-
-@command(
-    {
-        "models": "A folder of ONNX files. Its subfolders count too.",
-        "out": "The folder for the engines and their records.",
-        "precision": "fp32 or fp16. By default each model keeps its own.",
-        "keep_fp32": "With fp16: nodes that stay in fp32, by name or glob, or @decode for all "
-        "after the last convolutions. Repeatable.",
-        "shapes": "For a dynamic input: [MODEL.onnx:]INPUT=MIN,OPT,MAX, each like 1x3x640x640. "
-        "Repeatable.",
-        "workspace": "The most GPU memory that the builder may use as scratch, such as 2GiB.",
-        "plugin": "A plugin library to load, beside the stack's own. Repeatable.",
-        "prefix": "Build in this folder from `export`, in place of the image.",
-        "job_out": "Write the work, with its runner, to this folder, for a GPU elsewhere.",
-        "results": "Take the engines from the results folder that such a job wrote.",
-    },
-    iterable=["keep_fp32", "shapes", "plugin"],
-)
-def engines(
-    _: Context,
-    stack: str | None = None,
-    target: str | None = None,
-    gpu_archs: str | None = None,
-    base: str | None = None,
-    models: str | None = None,
-    out: str | None = None,
-    precision: str | None = None,
-    keep_fp32: list[str] | None = None,
-    shapes: list[str] | None = None,
-    workspace: str | None = None,
-    plugin: list[str] | None = None,
-    prefix: str | None = None,
-    job_out: str | None = None,
-    results: str | None = None,
-    json: bool = False,
-) -> int:
-    """Build an engine for each ONNX file in a folder, inside the stack, and measure it."""
-    from trtstack.cli import subject
-    from trtstack.cli.site import open_store
-    from trtstack.engines.building import Engines, find_models
-
-    job_folder, results_folder = subject.job_folders(job_out, results)
-    if not models or not (out or job_folder):
+def run(flags: tasks.Engines) -> int:
+    job_folder, results_folder = job_flags.job_folders(flags.job_out, flags.results)
+    if not flags.models or not (flags.out or job_folder):
         raise BadInput("`engines` needs two folders", "Pass --models DIR and --out DIR.")
-    found, out_folder = find_models(Path(models).expanduser()), Path(out or "").expanduser()
+    found, out_folder = (
+        find_models(Path(flags.models).expanduser()),
+        Path(flags.out or "").expanduser(),
+    )
     if out_folder.is_file():
         raise BadInput(f"--out {out_folder} is a file", "Name a folder.")
-    options = _options(precision, keep_fp32 or [], shapes or [], workspace, plugin or [])
-    chosen, one = one_target(stack, target, gpu_archs, base)
-    if not one.tensorrt:
-        raise BadInput(f"{chosen.name} has no TensorRT", "Add `tensorrt` to its manifest.")
-    with open_store(chosen) as store, store.scratch() as scratch:
-        work = Engines(subject.choose(chosen, one, store, prefix)[0], found, options, scratch)
+    options = _options(
+        flags.precision,
+        flags.keep_fp32 or [],
+        flags.shapes or [],
+        flags.workspace,
+        flags.plugin or [],
+    )
+    stack, target = one_target(flags.stack, flags.target, flags.gpu_archs, flags.base)
+    if not target.tensorrt:
+        raise BadInput(f"{stack.name} has no TensorRT", "Add `tensorrt` to its manifest.")
+    with open_store(stack) as store, store.scratch() as scratch:
+        work = Engines(
+            job_flags.choose_subject(stack, target, store, flags.prefix)[0], found, options, scratch
+        )
         if job_folder:
             for row in work.write_job(job_folder):
                 output.note(f"warning: {row.model} is not in the job: {row.detail}")
-            subject.show_job(one, job_folder, json)
+            job_flags.show_job(target, job_folder, flags.json)
             return 0
         if results_folder:
             rows = work.collect_job(results_folder, out_folder)
         else:
             rows = list(work.build_here(out_folder))
-    if json:
-        output.print_json({"stack": one.stack, "target": one.name, "engines": [*map(asdict, rows)]})
+    if flags.json:
+        output.print_json(
+            {"stack": target.stack, "target": target.name, "engines": [*map(asdict, rows)]}
+        )
     else:
         _print_rows(rows)
     if any(row.status == "not_run" for row in rows):
@@ -94,9 +64,7 @@ def _options(
     shapes: list[str],
     workspace: str | None,
     plugins: list[str],
-) -> "Options":
-    from trtstack.engines.options import PRECISIONS, Options, parse_shapes
-
+) -> Options:
     precision = precision and precision.strip().lower()
     if precision is not None and precision not in PRECISIONS:
         raise BadInput(f"there is no precision {precision!r}", "Use fp32 or fp16.")
@@ -120,7 +88,7 @@ def _options(
     )
 
 
-def _print_rows(rows: Sequence["Row"]) -> None:
+def _print_rows(rows: Sequence[Row]) -> None:
     def cell(value: float | None, spelling: str) -> str:
         return "-" if value is None else spelling.format(value)
 

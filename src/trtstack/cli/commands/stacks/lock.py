@@ -1,51 +1,30 @@
 """`lock`."""
 
-from typing import TYPE_CHECKING
-
-from invoke.context import Context
-
-from trtstack.cli import output, selection
-from trtstack.cli.command import command
+from trtstack.cli import output, selection, tasks
+from trtstack.cli.selection import open_store
 from trtstack.errors import BadInput, Failed
-
-if TYPE_CHECKING:
-    from trtstack.manifest.model import Stack, Target
+from trtstack.lock import lockfiles, locking, pending
+from trtstack.manifest.model import Stack, Target
 
 Row = dict[str, str | list[str]]
 
 
-@command(
-    {
-        "check": "Change nothing, use no network, and exit 1 if a lock is missing or stale.",
-        "update": "Move every pin to the newest that fits the manifest.",
-    }
-)
-def lock(
-    _context: Context,
-    stack: str | None = None,
-    target: str | None = None,
-    check: bool = False,
-    update: bool = False,
-    json: bool = False,
-) -> int:
-    """Pin every package, archive, commit and base image, keeping each pin that still fits."""
-    if check and update:
+def run(flags: tasks.Lock) -> int:
+    if flags.check and flags.update:
         raise BadInput("--check changes nothing, so it cannot go with --update", "Pass one.")
-    pairs = selection.all_targets(stack, target)
-    rows = [_checked(*pair) if check else _locked(*pair, update) for pair in pairs]
-    if json:
+    pairs = selection.all_targets(flags.stack, flags.target)
+    rows = [_checked(*pair) if flags.check else _locked(*pair, flags.update) for pair in pairs]
+    if flags.json:
         output.print_json({"locks": rows})
     else:
         output.print_table(map(_cells, rows), ("stack", "target", "lock"))
     if any(row["status"] in ("missing", "stale") for row in rows):
-        output.note(f"fix: Run `trtstack lock{f' --stack {stack}' if stack else ''}`.")
+        output.note(f"fix: Run `trtstack lock{f' --stack {flags.stack}' if flags.stack else ''}`.")
         return Failed.exit_status
     return 0
 
 
-def _checked(stack: "Stack", target: "Target") -> Row:
-    from trtstack.lock import locking, pending
-
+def _checked(stack: Stack, target: Target) -> Row:
     found = locking.state(stack, target)
     pins = pending.pending_pins(found.record.lock) if found.record else []
     return {
@@ -57,10 +36,7 @@ def _checked(stack: "Stack", target: "Target") -> Row:
     }
 
 
-def _locked(stack: "Stack", target: "Target", update: bool) -> Row:
-    from trtstack.cli.site import open_store
-    from trtstack.lock import lockfiles, locking
-
+def _locked(stack: Stack, target: Target, update: bool) -> Row:
     files = lockfiles.paths(stack.workspace, stack.name, target.name)
     before = [path.is_file() and path.read_bytes() for path in files]
     with open_store(stack) as store:

@@ -2,39 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
-from invoke.context import Context
-
-from trtstack.cli import output, selection
-from trtstack.cli.command import command
-
-if TYPE_CHECKING:
-    from trtstack.compat.check import Finding
+from trtstack.cli import output, selection, tasks
+from trtstack.compat.check import Finding, check_target
 
 
-@command(
-    {
-        "gpu": 'The GPU that will run it: a name such as "RTX 4060 Ti", or an SM.',
-        "driver": "That machine's NVIDIA driver, as nvidia-smi shows it.",
-    }
-)
-def check(
-    _context: Context,
-    stack: str | None = None,
-    target: str | None = None,
-    gpu: str | None = None,
-    driver: str | None = None,
-    json: bool = False,
-) -> int:
-    """Say, offline, whether a stack's versions can work together."""
-    from trtstack.compat.check import check_target
-
+def run(flags: tasks.Check) -> int:
     judged = [
-        (f"{each.name} ({one.name})", check_target(one, gpu, driver))
-        for each, one in selection.all_targets(stack, target)
+        (f"{each.name} ({one.name})", check_target(one, flags.gpu, flags.driver))
+        for each, one in selection.all_targets(flags.stack, flags.target)
     ]
-    if json:
+    if flags.json:
         rows = [
             asdict(finding) | ({"message": f"{title}: {finding.message}"} if judged[1:] else {})
             for title, findings in judged
@@ -47,7 +25,7 @@ def check(
     return int(any(f.severity == "error" for _, findings in judged for f in findings))
 
 
-def describe(title: str, findings: "Sequence[Finding]") -> str:
+def describe(title: str, findings: Sequence[Finding]) -> str:
     counts = [
         f"{count} {severity}{'s' * (count > 1)}"
         for severity in ("error", "warning")

@@ -1,19 +1,52 @@
-"""Prints what `doctor` found: the winner of each name, and then the findings."""
+"""`doctor`: why a library or an engine does not load."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
+from trtstack import pipeline
 from trtstack.checks import SEVERITIES
+from trtstack.cli import output, tasks
+from trtstack.cli.selection import one_target, open_store
+from trtstack.doctor import diagnosis
 from trtstack.doctor.examine import Examined
-from trtstack.doctor.finding import Finding
+from trtstack.doctor.finding import Finding, merge_findings
 from trtstack.doctor.libraries.names import parse_name
 from trtstack.doctor.libraries.versions import describe
 from trtstack.doctor.loaders.follow import Process
 from trtstack.doctor.loaders.model import Load
 from trtstack.doctor.machine import Machine
 from trtstack.doctor.rules.shadowing import rivals
+from trtstack.engines import portability
+from trtstack.lock import locking
+
+_FIELDS = ("severity", "library", "needed_by", "message", "fix")
 
 
-def print_trees(examined: Examined) -> None:
+def run(flags: tasks.Doctor) -> int:
+    binaries, locked = flags.binary or [], None
+    if flags.stack or flags.target:
+        stack, target = one_target(flags.stack, flags.target)
+        lock = locking.current(stack, target)
+        with open_store(stack, offline=True) as store:
+            built = None if binaries or flags.engine else pipeline.existing(stack, target, store)
+            locked = diagnosis.LockedStack(target, lock, built.image if built else None)
+    if flags.engine is None:
+        examined, more = diagnosis.diagnose(binaries, flags.path, locked)
+    else:
+        examined, destination = diagnosis.find_destination(binaries, flags.path, locked)
+        more = list(portability.explain(Path(flags.engine), destination))
+    findings = merge_findings([*(finding for one in examined for finding in one.findings), *more])
+    if flags.json:
+        rows = [{name: getattr(finding, name) for name in _FIELDS} for finding in findings]
+        output.print_json({"findings": rows})
+    else:
+        for one in examined:
+            _print_trees(one)
+        _print_findings(findings)
+    return int(any(finding.severity == "error" for finding in findings))
+
+
+def _print_trees(examined: Examined) -> None:
     """All of a named program. Of the others, the way to NVIDIA's libraries and to any trouble."""
     seen: set[str] = set()
     for process in sorted(examined.processes, key=lambda process: process.program.by_name):
@@ -55,7 +88,7 @@ def _outcome(machine: Machine, load: Load) -> str:
     return f"{describe(machine, load.path)} [{load.place.via}]"
 
 
-def print_findings(findings: Sequence[Finding]) -> None:
+def _print_findings(findings: Sequence[Finding]) -> None:
     for finding in findings:
         print(f"{finding.severity}: {finding.message}\nfix: {finding.fix}".replace("\n", "\n  "))
     counts = [sum(f.severity == severity for f in findings) for severity in SEVERITIES[:2]]

@@ -1,0 +1,1 @@
+"""The commands that make, check and use an image or an export."""

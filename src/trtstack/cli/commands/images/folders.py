@@ -1,0 +1,52 @@
+"""`context` and `export`: a stack as a folder."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from trtstack import pipeline
+from trtstack.cli import output, tasks
+from trtstack.cli.selection import one_target, open_store
+from trtstack.errors import BadInput
+from trtstack.files import atomic_folder
+from trtstack.image import build_context, fetching
+from trtstack.image.export import write as write_export
+from trtstack.image.plan import ImagePlan
+from trtstack.store.store import Store
+
+
+@contextmanager
+def _prepare(flags: tasks.Context | tasks.Export) -> Iterator[tuple[ImagePlan, Store, Path]]:
+    """Lock the target, and check that its sources can be had. Neither folder holds the base."""
+    if not flags.out:
+        raise BadInput("no folder was named", "Add --out DIR.")
+    stack, target = one_target(flags.stack, flags.target)
+    with open_store(stack) as store:
+        plan = pipeline.prepare(stack, target, store, needs_base=False)
+        fetching.require_all(plan, store, with_base=False)
+        yield plan, store, Path(flags.out).expanduser().resolve()
+
+
+def _report(plan: ImagePlan, folder: Path, then: str, as_json: bool) -> None:
+    if as_json:
+        output.print_json(
+            {"stack": plan.stack.name, "target": plan.target.name, "out": str(folder)}
+        )
+    else:
+        print(f"wrote {folder}; {then}")
+
+
+def context(flags: tasks.Context) -> None:
+    with (
+        _prepare(flags) as (plan, store, folder),
+        atomic_folder(folder, build_context.MARKER) as draft,
+    ):
+        build_context.write(plan, store, draft)
+    _report(plan, folder, "`docker build` builds it", flags.json)
+
+
+def export(flags: tasks.Export) -> None:
+    with _prepare(flags) as (plan, store, folder):
+        write_export(plan, store, folder)
+    scripts = " or ".join(sorted(script.name for script in folder.glob("activate.*")))
+    _report(plan, folder, f"start with its {scripts}", flags.json)

@@ -1,0 +1,33 @@
+"""`push`."""
+
+from trtstack import pipeline
+from trtstack.cli import output, tasks
+from trtstack.cli.selection import one_target, open_store
+from trtstack.errors import BadInput, Failed
+from trtstack.image import release
+from trtstack.image.plan import ImagePlan
+from trtstack.lock.model import Lock
+from trtstack.registry import references
+from trtstack.validate.report import JSON_FILE
+
+
+def run(flags: tasks.Push) -> None:
+    if not (tag := (flags.tag or "").strip()):
+        raise BadInput("no place to push to was named", "Add --tag HOST/NAME:TAG.")
+    if references.parse(tag).digest:
+        raise BadInput(f"--tag {tag} has a digest, which cannot be pushed to", "Give only a tag.")
+    stack, target = one_target(flags.stack, flags.target, flags.gpu_archs, flags.base)
+    unlocked = ImagePlan(stack, target, Lock(target.platform))
+    if not flags.allow_unvalidated and not (unlocked.folder / JSON_FILE).exists():
+        raise Failed(
+            f"{unlocked.tag} has no validation report in {unlocked.folder}",
+            "Run `trtstack build` first. To build and push it unchecked, pass --allow-unvalidated.",
+        )
+    with open_store(stack) as store:
+        built = pipeline.current(stack, target, store)
+        manifest_digest = release.push(built.plan, built.image, tag, store, flags.allow_unvalidated)
+    result = {"image": tag, "digest": built.image.digest, "manifest_digest": manifest_digest}
+    if flags.json:
+        output.print_json(result)
+    else:
+        output.print_table(result.items())

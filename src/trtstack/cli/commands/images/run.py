@@ -1,0 +1,27 @@
+"""`run`."""
+
+from pathlib import Path
+
+from trtstack import pipeline
+from trtstack.cli import tasks
+from trtstack.cli.flag_values import trailing_command
+from trtstack.cli.selection import one_target, open_store
+from trtstack.sandbox.model import Invocation, working_mount
+from trtstack.sandbox.select import image_sandbox
+
+
+def run(flags: tasks.Run) -> int:
+    stack, target = one_target(flags.stack, flags.target, flags.gpu_archs, flags.base)
+    here = working_mount(Path.cwd())
+    with open_store(stack) as store:
+        built = pipeline.current(stack, target, store)
+        with image_sandbox(built.image, store) as sandbox:
+            invocation = Invocation(
+                trailing_command() or [target.system.shell],
+                mounts=[here],
+                workdir=sandbox.place(here),
+                gpu=True,
+                network=True,
+                interactive=True,
+            )
+            return sandbox.run(invocation).status

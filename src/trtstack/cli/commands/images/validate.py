@@ -1,0 +1,35 @@
+"""`validate`."""
+
+from pathlib import Path
+
+from trtstack import pipeline
+from trtstack.cli import tasks
+from trtstack.cli.commands.images import check_results, job_flags
+from trtstack.cli.selection import one_target, open_store
+from trtstack.files import write_file
+from trtstack.jobs.subject import ImageSubject
+from trtstack.validate import report
+from trtstack.validate.suite import Suite
+
+
+def run(flags: tasks.Validate) -> int:
+    job_folder, results_folder = job_flags.job_folders(flags.job_out, flags.results)
+    stack, target = one_target(flags.stack, flags.target, flags.gpu_archs, flags.base)
+    with open_store(stack) as store:
+        checked, plan = job_flags.choose_subject(stack, target, store, flags.prefix)
+        suite = Suite(checked)
+        if job_folder:
+            suite.job.write(job_folder)
+            job_flags.show_job(target, job_folder, flags.json)
+            return 0
+        image = checked.image if isinstance(checked, ImageSubject) else None
+        name = str(Path(flags.prefix).expanduser().resolve()) if flags.prefix else plan.tag
+        folder = plan.folder if image else plan.folder / "prefix"
+        checks = suite.run(folder, flags.require_gpu, results_folder)
+        if image:
+            pipeline.judge(pipeline.Built(plan, image), checks, store)
+        else:
+            report.write(folder, stack.name, target.name, name, None, checks)
+    if flags.junit:
+        write_file(Path(flags.junit).expanduser(), (folder / report.JUNIT_FILE).read_bytes())
+    return check_results.show(target, name, image, checks, flags.json)

@@ -1,0 +1,141 @@
+"""`new` and `import`: write a stack's first manifest."""
+
+import re
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from trtstack import platforms
+from trtstack.cli import output, tasks
+from trtstack.cli.commands.stacks.check import describe
+from trtstack.cli.flag_values import flag_value
+from trtstack.compat import check, compose, facts
+from trtstack.compat.situation import Situation
+from trtstack.compat.versions import below
+from trtstack.doctor.hardware import this_hardware
+from trtstack.errors import BadInput
+from trtstack.files import atomic_folder
+from trtstack.manifest import values
+from trtstack.manifest.draft import Draft, new_path, save
+from trtstack.manifest.gpus import Gpu, candidates, unknown_gpu
+from trtstack.manifest.importers.environment import from_environment
+from trtstack.manifest.importers.file_name import from_file_name
+from trtstack.manifest.model import Stack
+from trtstack.manifest.workspace import SUFFIXES, shipped_root
+
+_FIRST_WITH_PLUGIN_V3 = "10"
+_EXAMPLE_CREATOR = "SoftClip"
+
+
+def new(flags: tasks.New) -> None:
+    path = new_path(flags.name, Path.cwd())
+    card = _card(flags.gpu) if flags.gpu else None
+    driver = check.read_driver(flags.driver) if flags.driver else None
+    system = flag_value("--platform", values.platform, flags.platform) if flags.platform else None
+    if not flags.gpu and not driver and system in (None, platforms.host().name):
+        card, driver = _this_machine()
+    on_arm = card and (card.kind == "jetson" or "GB10" in card.name)
+    draft = Draft(platform=system or ("linux-aarch64" if on_arm else platforms.host().name))
+    draft.keys["gpu_archs"] = [card.sm] if card else []
+    draft.versions["python"] = compose.ANY
+    _wish_tensorrt(draft, flags.tensorrt)
+    if flags.cuda:
+        draft.versions["cuda"] = flag_value("--cuda", values.cuda_version, flags.cuda)
+
+    chosen = compose.complete(draft, card, driver)
+    if errors := [f for f in check.judge(chosen, {}) if f.severity == "error"]:
+        errors = [f for f in errors if "gpu_archs" not in f.components] or errors
+        lines = "".join(f"\n  {finding.message}" for finding in errors)
+        raise BadInput(f"no stack fits all of that:{lines}", errors[0].fix)
+    product = facts.product(draft.flavor)
+    draft.keys["description"] = f"{product} {chosen.tensorrt} on CUDA {chosen.cuda}" + (
+        f", for {card.name}." if card else "."
+    )
+    if chosen.os == "windows":
+        toolset = facts.msvc_toolset(None, chosen.cuda)
+        draft.keys["toolchain"] = {"msvc": facts.visual_studio(toolset or "")}
+    if card and card.kind == "jetson" and not flags.cuda:
+        draft.notes.append("A Jetson's JetPack limits its CUDA: pass --cuda if yours is older.")
+    if flags.target:
+        flag_value("--target", values.label, flags.target)
+    if flags.plugin:
+        _add_plugin(draft, chosen, Path.cwd() / "plugins" / path.stem)
+    _announce(save(draft, path, flags.target), draft.notes, flags.json, card, driver)
+
+
+def _card(text: str) -> Gpu:
+    if not (card := check.read_gpu(text)):
+        raise BadInput(f"--gpu: {unknown_gpu(text)}", "Pass the SM, such as --gpu 8.6.")
+    return card
+
+
+def _this_machine() -> tuple[Gpu | None, str | None]:
+    hardware = this_hardware()
+    if not hardware.gpus:
+        return None, None
+    found = hardware.gpus[0]
+    known = [gpu for gpu in candidates(found.name) if gpu.sm == found.sm]
+    output.note(f"Fitting this machine's {found.name} and driver {hardware.driver}.")
+    return Gpu(found.name, found.sm, known[0].kind if known else "workstation"), hardware.driver
+
+
+def _wish_tensorrt(draft: Draft, text: str | None) -> None:
+    rtx, version = False, text or ""
+    if found := re.fullmatch(r"(?i)(?:tensorrt-?)?rtx[ -]?(.*)", version.strip()):
+        rtx, version = True, found[1]
+    version = flag_value("--tensorrt", values.version, version) if version else ""
+    if rtx or (version and facts.tensorrt_release(version, "rtx")):
+        draft.flavor = "rtx"
+    draft.versions["tensorrt"] = version or compose.ANY
+
+
+def _add_plugin(draft: Draft, chosen: Situation, folder: Path) -> None:
+    if folder.exists():
+        raise BadInput(f"{folder} exists", "Choose another name, or remove that folder first.")
+    build = {"name": "plugin", "path": folder, "test": True}
+    if chosen.flavor == "full" and not below(chosen.tensorrt or "0", _FIRST_WITH_PLUGIN_V3):
+        build["plugins"] = [_EXAMPLE_CREATOR]
+    else:
+        draft.notes.append("Only the example's kernel builds: its plugin needs full TensorRT 10.")
+    draft.keys["builds"] = [build]
+    draft.keys["gpu_archs"] = draft.keys["gpu_archs"] or compose.common_sms(chosen)
+    with atomic_folder(folder, "CMakeLists.txt") as fresh:
+        example = shipped_root() / "examples" / "plugin"
+        shutil.copytree(example, fresh, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    draft.notes.append(f"The example plugin is in {folder.parent.name}/{folder.name}.")
+
+
+def import_(flags: tasks.Import) -> None:
+    if Path(flags.source).suffix.lower() in SUFFIXES:
+        draft = from_environment(Path(flags.source).absolute())
+    else:
+        draft = from_file_name(flags.source)
+    path = new_path(flags.name or draft.name, Path.cwd())
+    given = dict(draft.versions)
+    compose.complete(draft)
+    for key, version in draft.versions.items():
+        if not given.get(key, "")[:1].isdigit():
+            draft.notes.append(f"The source fixes no {key} version, so {version} was chosen.")
+    label = flag_value("--target", values.label, flags.target) if flags.target else None
+    _announce(save(draft, path, label), draft.notes, flags.json)
+
+
+def _announce(
+    stack: Stack,
+    notes: Sequence[str],
+    as_json: bool,
+    gpu: Gpu | None = None,
+    driver: str | None = None,
+) -> None:
+    target = stack.targets[0]
+    if as_json:
+        output.print_json({"stack": stack.name, "path": str(stack.path), "notes": list(notes)})
+    else:
+        print(f"Wrote stacks/{stack.path.name}:\n")
+        print(stack.path.read_text("utf-8"))
+        print("".join(f"note: {note}\n" for note in notes), end="", flush=True)
+    findings = check.judge(Situation.of(target, gpu, driver), {})
+    output.note(describe(f"{stack.name} ({target.name})", findings))
+    ready = all(finding.severity != "error" for finding in findings)
+    quoted = f'"{stack.name}"' if set(stack.name) & set(" ()") else stack.name
+    output.note(f"Next: {'' if ready else 'mend it, then '}trtstack build --stack {quoted}")
