@@ -1,4 +1,4 @@
-"""Atomic writes and hashes."""
+"""Atomic writes, hashes, and the text of a user's file."""
 
 import hashlib
 import json
@@ -15,6 +15,14 @@ from trtstack.errors import BadInput
 CHUNK = 1 << 20
 MTIME = 946684800
 """The time of all that we pack: 2000-01-01. Zip files, and so wheels, hold none before 1980."""
+
+
+def decode_text(raw: bytes) -> str:
+    """Decode a user's file: UTF-8, UTF-16 or UTF-32, with or without a BOM.
+
+    Bytes of a legacy code page become U+FFFD.
+    """
+    return raw.decode(json.detect_encoding(raw), errors="replace")
 
 
 def beside(path: Path) -> Path:

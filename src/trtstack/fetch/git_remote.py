@@ -12,6 +12,7 @@ from trtstack.net import solver_env, urls
 from trtstack.net.errors import Refused
 from trtstack.net.missing import Lack
 from trtstack.net.network import Network
+from trtstack.redaction import redact
 
 T = TypeVar("T")
 
@@ -96,7 +97,7 @@ def first_place(
     """Try `attempt` on `also`, the repository's mirrors and itself. Raises Missing."""
     mirrors = network.mirrors(repo) or network.mirrors(repo.removesuffix(".git"))
     lack = Lack(
-        f"{urls.shown(repo)} ({what})",
+        f"{redact(repo)} ({what})",
         "clone it with `--recursive`, and name that folder under `mirrors` in trtstack.yaml",
     )
     return lack.first_of(network, dict.fromkeys([*also, *mirrors, repo]), attempt)

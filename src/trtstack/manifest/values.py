@@ -15,6 +15,7 @@ from typing import Any
 from trtstack.manifest.faults import Fault, nearest
 from trtstack.manifest.yamlfile import Text
 from trtstack.platforms import PLATFORMS
+from trtstack.redaction import holds_credential
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:[\\/]")
@@ -181,7 +182,7 @@ def local_path(value: Any) -> Path:
 def address(value: Any) -> str:
     """Text that may be a URL, which then must not hold a secret: it would reach the lock."""
     text = line(value).strip()
-    if re.search(r"https?://[^/]*@|://[^/]*:[^/]*@|://[^/]*/t/[\w-]{20,}/", text, re.I):
+    if holds_credential(text):
         raise Fault("the URL holds a credential; move it to `credentials` in trtstack.yaml", value)
     return text
 

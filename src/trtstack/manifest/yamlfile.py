@@ -3,7 +3,6 @@
 Every scalar is text, so `3.10` is never 3.1 and `NO` is never false; a null is None.
 """
 
-import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from typing import Any, NoReturn, Self
 import yaml
 
 from trtstack.errors import BadInput
+from trtstack.files import decode_text
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
@@ -21,12 +21,6 @@ MAX_VALUES = 50_000
 
 LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
 _TYPING_SLIPS = (
@@ -82,7 +76,7 @@ def read_text(path: Path) -> str:
         raise BadInput(f"{path}: {error.strerror}", "Check the path.") from error
     if len(raw) > MAX_BYTES:
         raise BadInput(f"{path}: larger than the limit of {MAX_BYTES:,} bytes", "Check the path.")
-    return _tidy(_decode(raw))
+    return _tidy(decode_text(raw))
 
 
 def parse(text: str, path: Path) -> Table:
@@ -111,14 +105,6 @@ def parse(text: str, path: Path) -> Table:
             f"{value.at}: expected `key: value` lines", "Check that it is the right file."
         )
     return value
-
-
-def _decode(raw: bytes) -> str:
-    """Bytes of a legacy code page become U+FFFD: harmless in a comment, refused in a value."""
-    encoding = next((name for bom, name in _BOMS if raw.startswith(bom)), None)
-    if not encoding and b"\0" in raw[:2]:
-        encoding = "utf-16-be" if raw[0] == 0 else "utf-16-le"
-    return raw.decode(encoding or "utf-8", errors="replace")
 
 
 def _tidy(text: str) -> str:

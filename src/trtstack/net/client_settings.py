@@ -1,7 +1,6 @@
 """What pip, uv and conda users have already set, in variables and in those tools' files."""
 
 import configparser
-import locale
 import logging
 import os
 import sys
@@ -13,6 +12,8 @@ from typing import Any
 
 import yaml
 from platformdirs import site_config_path, user_config_path
+
+from trtstack.files import decode_text
 
 log = logging.getLogger(__name__)
 
@@ -33,13 +34,7 @@ def _read(paths: list[Path], parse: Callable[[str], Any]) -> Iterator[dict[str, 
     """The files that exist, parsed. Another tool's broken file stops nothing of ours."""
     for path in paths:
         try:
-            raw = path.read_bytes()
-            utf16 = raw[:2] in (b"\xff\xfe", b"\xfe\xff")
-            try:
-                text = raw.decode("utf-16" if utf16 else "utf-8-sig")
-            except UnicodeDecodeError:
-                text = raw.decode(locale.getpreferredencoding(), "replace")
-            parsed = parse(text)
+            parsed = parse(decode_text(path.read_bytes()))
         except OSError:
             continue
         except (ValueError, yaml.YAMLError, configparser.Error):

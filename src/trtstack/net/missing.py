@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from trtstack.errors import Unreachable
-from trtstack.net import urls
 from trtstack.net.errors import Refused
 from trtstack.net.network import Network
+from trtstack.redaction import redact
 
 T = TypeVar("T")
 _LISTED = 25
@@ -36,7 +36,7 @@ class Lack:
         raise Missing([self])
 
     def __str__(self) -> str:
-        lines = [self.what, *(f"  {urls.shown(place)}: {error}" for place, error in self.tried)]
+        lines = [self.what, *(f"  {redact(place)}: {error}" for place, error in self.tried)]
         return "\n".join([*lines, *([f"  by hand: {self.by_hand}"] if self.by_hand else [])])
 
 

@@ -7,6 +7,7 @@ from trtstack.net import urls
 from trtstack.net.errors import Refused
 from trtstack.net.missing import Lack, Missing
 from trtstack.net.network import Network
+from trtstack.redaction import Purpose, redact
 
 _BEARER_USER = "__token__"
 
@@ -77,6 +78,6 @@ def _for_solver(network: Network, place: str) -> str:
     login = None if network.offline else network.credentials.configured(place + "/")
     if login is None:
         return place  # The solvers read netrc themselves.
-    parts = urlsplit(urls.without_login(place))
+    parts = urlsplit(redact(place, Purpose.REQUEST))
     user, secret = quote(login.user or _BEARER_USER, safe=""), quote(login.secret, safe="")
     return parts._replace(netloc=f"{user}:{secret}@{parts.netloc}").geturl()

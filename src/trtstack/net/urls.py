@@ -1,10 +1,11 @@
-"""Comparing URLs by prefix, and showing them without their secrets."""
+"""Comparing URLs by prefix."""
 
 import posixpath
-import re
 from collections.abc import Iterable
 from pathlib import Path
-from urllib.parse import SplitResult, unquote, urlunsplit
+from urllib.parse import SplitResult, unquote
+
+from trtstack.redaction import Purpose, redact
 
 CONDA_ALIAS = "${CONDA_CHANNEL_ALIAS}"
 _DEFAULT_PORTS = {"http": 80, "https": 443, "ssh": 22}
@@ -41,16 +42,11 @@ def origin(url: str) -> str:
 
 
 def without_login(url: str) -> str:
-    return re.sub(r"^(\w+://)[^/?#]*@", r"\1", url)
+    return redact(url, Purpose.REQUEST)
 
 
 def shown(url: str) -> str:
-    """A URL for a message: no password, conda token or signature."""
-    if not is_http(url):
-        return re.sub(r"^(\w+://[^/:@]*):[^/]*@", r"\1@", url)
-    parts = _split(without_login(url))
-    path = re.sub(r"^((?:/[^/]+)*?/t/)[\w-]{16,}", r"\1***", parts.path)
-    return urlunsplit((parts.scheme, parts.netloc, path, "..." if parts.query else "", ""))
+    return redact(url, Purpose.SBOM)
 
 
 def _canonical(url: str) -> str:

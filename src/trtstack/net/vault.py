@@ -12,10 +12,12 @@ import hvac
 import requests
 from hvac import exceptions
 
+from trtstack.files import decode_text
 from trtstack.manifest.settings import Vault
 from trtstack.net import urls
 from trtstack.net.errors import Refused
 from trtstack.net.network import Network
+from trtstack.redaction import redact
 
 _TIMEOUT_SECONDS = 10
 _LOGIN_FIX = "Set VAULT_TOKEN; or VAULT_ROLE_ID and VAULT_SECRET_ID; or VAULT_JWT and VAULT_ROLE."
@@ -30,7 +32,7 @@ class VaultReader:
         self._network = network
         self._settings = network.settings.vault or Vault()
         self._address = _variable("VAULT_ADDR") or self._settings.address or ""
-        self._name = f"Vault at {urls.shown(self._address)}"
+        self._name = f"Vault at {redact(self._address)}"
         self._secrets: dict[str, dict[str, Any]] = {}
 
     def read(self, path: str, field: str) -> str:
@@ -83,7 +85,7 @@ class VaultReader:
                 role = _variable("VAULT_ROLE", "VAULT_AUTH_ROLE") or self._settings.role
                 client.auth.jwt.jwt_login(role, jwt, path=path or "jwt")
             elif saved.is_file():
-                client.token = saved.read_text("utf-8-sig", "replace").strip()
+                client.token = decode_text(saved.read_bytes()).strip()
             else:
                 raise Refused(f"there is no way to log in to {self._name}", fix=_LOGIN_FIX)
         except (exceptions.InvalidRequest, exceptions.Forbidden) as error:

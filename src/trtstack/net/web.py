@@ -17,6 +17,7 @@ from trtstack.net import urls
 from trtstack.net.client_settings import Clients
 from trtstack.net.credentials import Credentials
 from trtstack.net.errors import Interrupted, NoConnection, Refused, Silence, silence_seconds
+from trtstack.redaction import Purpose, redact
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -95,7 +96,7 @@ class Web:
                     transport = httpx.HTTPTransport(verify=context, proxy=through)
                 except (ImportError, ValueError, httpx.InvalidURL):
                     raise BadInput(
-                        f"the proxy {urls.shown(proxy or '')} cannot be used",
+                        f"the proxy {redact(proxy or '')} cannot be used",
                         "Give an http:// or https:// proxy. SOCKS needs `pip install socksio`.",
                     ) from None
                 self._transports[proxy, secure] = transport
@@ -154,7 +155,9 @@ class Web:
     def _next_hop(self, url: str, response: httpx.Response) -> str:
         target = str(httpx.URL(url).join(response.headers["Location"]))
         # A relative Location inherits the password in `url`, which is good for that whole host.
-        return target if urls.origin(target) == urls.origin(url) else urls.without_login(target)
+        return (
+            target if urls.origin(target) == urls.origin(url) else redact(target, Purpose.REQUEST)
+        )
 
     def _send(
         self,
@@ -164,7 +167,7 @@ class Web:
         body: Body,
         authorize: Callable[[str], str | None] | None,
     ) -> httpx.Response:
-        address = str(httpx.URL(urls.without_login(url)))
+        address = str(httpx.URL(redact(url, Purpose.REQUEST)))
         if self._closed.is_set():
             raise Refused("the task ended")
         if known := self._down.get(urls.origin(address)):
@@ -192,7 +195,7 @@ class Web:
     def _no_connection(self, url: str, error: Exception) -> NoConnection:
         reason = str(error).rpartition("] ")[2].partition(" (_ssl")[0] or "timed out"
         proxy = self._clients.proxy_for(url)
-        through = f" through the proxy {urls.shown(proxy)}" if proxy else ""
+        through = f" through the proxy {redact(proxy)}" if proxy else ""
         # A host that has answered deserves patience. A first timeout has been a long wait already.
         first = 1 if isinstance(error, httpx.ConnectTimeout) else 2
         attempts = _ATTEMPTS if urls.origin(url) in self.answered else first

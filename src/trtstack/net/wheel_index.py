@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
+from trtstack.files import decode_text
 from trtstack.net import urls
 from trtstack.net.errors import Refused
 from trtstack.net.missing import Lack
@@ -78,7 +79,7 @@ def _read(network: Network, page: str) -> tuple[str, list[_Link]]:
         raise Refused("no such folder", 404, "Check the path.")
     links = [_Link(file.as_uri()) for file in folder.iterdir()]
     if (listing := folder / "index.html").exists():
-        links += _Anchors(listing.read_text("utf-8", "replace")).links
+        links += _Anchors(decode_text(listing.read_bytes())).links
     return listing.as_uri(), links
 
 
@@ -89,7 +90,7 @@ def _fetch(network: Network, page: str) -> tuple[str, list[_Link]]:
     with network.web.request("GET", page, headers) as response:
         body = read(response, _PAGE_LIMIT)
     if "json" not in response.headers.get("Content-Type", ""):
-        links = _Anchors(body.decode(errors="replace")).links
+        links = _Anchors(decode_text(body)).links
     else:
         try:
             links = [_Link(str(f["url"]), bool(f.get("yanked"))) for f in json.loads(body)["files"]]

@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 from trtstack.errors import BadInput
 from trtstack.net import urls
 from trtstack.net.network import Network
+from trtstack.redaction import Purpose, redact
 
 HUB = "docker.io"
 HUB_API = "registry-1.docker.io"
 HUB_NAMES = (HUB, HUB_API, "index.docker.io")
-_PASSWORD = re.compile(r"[^/]*@(?=.*/)")
 _REFERENCE = re.compile(
     r"(?:(?P<scheme>https?)://)?"
     r"(?:(?P<host>(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[0-9a-f:]+\]|[\w-]+(?=:\d+/))(?::\d{1,5})?)/)?"
@@ -33,7 +33,7 @@ def parse(text: str) -> Reference:
     found = _REFERENCE.fullmatch(text)
     if not found:
         raise BadInput(
-            f"{_PASSWORD.sub('', text)!r} is not an image reference",
+            f"{redact(text, Purpose.IMAGE_NAME)!r} is not an image reference",
             "Write [HOST/]name[:TAG], with the name in lower case.",
         )
     host, name = (found["host"] or HUB).lower(), found["name"]

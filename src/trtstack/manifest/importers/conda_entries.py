@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from trtstack.manifest import values
 from trtstack.manifest.draft import Draft
 from trtstack.manifest.importers.clues import Clues
+from trtstack.redaction import Purpose, redact
 
 _WINDOWS = re.compile(
     r"vc|vc\d+-runtime|vcomp\d+|vs20\d\d-(runtime|win-64)|ucrt|m2w64-.*|msys2-.*|pywin32|pywinpty"
@@ -113,7 +114,7 @@ def _pin(found: re.Match[str]) -> str:
 
 
 def _skip(draft: Draft, written: str) -> None:
-    draft.notes.append(f"Left out `{without_secrets(written):.200}`, which is no conda spec.")
+    draft.notes.append(f"Left out `{redact(written):.200}`, which is no conda spec.")
 
 
 def _note_platform(draft: Draft, entry: Entry) -> None:
@@ -142,13 +143,9 @@ def _is_noise(entry: Entry, exported: bool) -> bool:
     return bool(runtime) or any(pattern.fullmatch(entry.key) for pattern in patterns)
 
 
-def without_secrets(text: str) -> str:
-    return re.sub(r"(?<=://)[^/\s]*@|(?<=/)t/[\w-]{20,}/", "", text)
-
-
 def channel_name(channel: str) -> str:
     """A channel's name, also where the file gives its address on a mirror."""
-    channel = without_secrets(channel.strip()).rstrip("/")
+    channel = redact(channel.strip(), Purpose.IMPORTED).rstrip("/")
     channel = re.sub(r"/(linux-64|linux-aarch64|win-64|noarch)$", "", channel)
     if "://" not in channel:
         return "defaults" if channel.startswith("pkgs/") else channel
@@ -186,11 +183,11 @@ def add_channels(draft: Draft, clues: Clues, channels: Sequence[str]) -> None:
     if extra:
         draft.keys["channels"] = list(dict.fromkeys(["conda-forge", *extra]))
     if dropped:
-        names = ", ".join(dict.fromkeys(dropped))
+        names = ", ".join(map(redact, dict.fromkeys(dropped)))
         draft.notes.append(f"conda-forge stands in for these channels: {names}.")
     if any("://" in written and "://" not in channel_name(written) for written in channels):
         draft.notes.append(
             "Mirrors' addresses were left out: they go in trtstack.yaml's `mirrors`."
         )
-    if any(written != without_secrets(written) for written in channels):
+    if any(written != redact(written, Purpose.IMPORTED) for written in channels):
         draft.notes.append("A channel's credential was left out: it goes in trtstack.yaml.")

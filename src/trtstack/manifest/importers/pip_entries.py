@@ -11,7 +11,7 @@ from trtstack.errors import BadInput
 from trtstack.manifest import values, yamlfile
 from trtstack.manifest.draft import Draft
 from trtstack.manifest.importers.clues import Clues
-from trtstack.manifest.importers.conda_entries import without_secrets
+from trtstack.redaction import Purpose, redact
 
 _OPTION = re.compile(
     r"""(?:^|\s)(--(?:extra-)?index-url|--find-links|--trusted-host|--hash|-[if])[\s=]*"""
@@ -32,7 +32,7 @@ def add_wheels(draft: Draft, clues: Clues, lines: Sequence[str], folder: Path) -
     for written in _expanded(draft, lines, folder, []):
         for option, *address in _OPTION.findall(written):
             if option not in ("--hash", "--trusted-host"):
-                indexes.append(without_secrets("".join(address)))
+                indexes.append(redact("".join(address), Purpose.IMPORTED))
                 clues.mention(indexes[-1], indexes[-1])
         if not (text := _OPTION.sub("", written).strip()):
             continue
@@ -68,13 +68,13 @@ def _expanded(draft: Draft, lines: Sequence[str], folder: Path, read: list[Path]
             try:
                 text = yamlfile.read_text(path)
             except BadInput as error:
-                draft.notes.append(f"Left out `-r`: {without_secrets(error.message)}.")
+                draft.notes.append(f"Left out `-r`: {redact(error.message)}.")
                 continue
             yield from _expanded(draft, text.replace("\\\n", " ").split("\n"), path.parent, read)
 
 
 def _requirement(draft: Draft, text: str) -> Requirement | None:
-    shown = f"`{without_secrets(text):.200}`"
+    shown = f"`{redact(text):.200}`"
     name = re.match(r"[A-Za-z][\w.-]*(?= *([<>=!~]|@ *file:))", text)
     try:
         requirement = Requirement(re.sub(r"^([\w.-]+) *=(?!=)", r"\1==", text))
@@ -103,6 +103,6 @@ def _add_indexes(draft: Draft, entries: dict[str, Any], indexes: list[str]) -> N
         indexes = [index for index in indexes if index != address]
     for index in indexes:
         draft.notes.append(
-            f"Left out the index {index}: name it in trtstack.yaml's `indexes` or `mirrors` if a "
-            "package needs it."
+            f"Left out the index {redact(index)}: name it in trtstack.yaml's `indexes` or "
+            "`mirrors` if a package needs it."
         )
