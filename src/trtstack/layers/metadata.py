@@ -36,7 +36,7 @@ def part(target: Target, lock: Lock, search: Search) -> Part:
         # conda's clients know a prefix by this file.
         text_entry(f"{top}/env/conda-meta/history", ""),
     ]
-    if target.system.os == "linux":
+    if target.system.has_accounts:
         entries.append(Entry(HOME, mode=0o1777))
     return Part(
         layer="metadata",

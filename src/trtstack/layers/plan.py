@@ -58,7 +58,7 @@ class LayerPlan:
     def shipped(self) -> list[Recipe]:
         system = self.target.system
         parts = [part for part in self.parts if not part.build_only]
-        if self.lock.base is None and system.os == "linux":
+        if self.lock.base is None and system.has_glibc:
             parts.insert(0, scratch.part(self.lock, system, system.top))
         return self.recipes(parts)
 

@@ -8,6 +8,7 @@ from trtstack.layers.listing import matching_folders
 from trtstack.layers.recipe import Part
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
+from trtstack.tensorrt.providers import folders_of
 
 # A library of the stack comes before a copy that some archive brings along.
 _PRIORITY = ("tensorrt", "cudnn", "cuda", "runtimes", "toolchain")
@@ -104,17 +105,16 @@ def stack_variables(target: Target, lock: Lock, search: Search, root: str) -> Va
     libraries = system.library_variable
     paths[libraries] = _once((*paths.get(libraries, ()), *places(*search.libraries)))
     values = {"TRTSTACK_ROOT": root, "CONDA_PREFIX": system.path("env", root)}
-    kinds = {pin.kind for pin in lock.archives}
-    if "cuda" in kinds:
+    if any(pin.kind == "cuda" for pin in lock.archives):
         values["CUDA_PATH"] = system.path("cuda", root)
-    if "tensorrt" in kinds:
-        values["TENSORRT_ROOT"] = system.path("tensorrt", root)
-        values["TRT_LIB_DIR"] = system.path("tensorrt/lib", root)
-    if target.role == "devel" and system.os == "linux":
+    if tensorrt := folders_of(target):
+        values["TENSORRT_ROOT"] = system.path(tensorrt.prefix, root)
+        values["TRT_LIB_DIR"] = system.path(tensorrt.libraries, root)
+    if target.role == "devel" and system.compiler == "gcc":
         cuda = [f"env/targets/{system.cuda_target}"] if "cuda" in lock.versions else []
         paths["CPATH"] = places(*search.includes, *(f"{folder}/include" for folder in cuda))
         paths["LIBRARY_PATH"] = places(*search.libraries, *(f"{folder}/lib" for folder in cuda))
-        paths["CMAKE_PREFIX_PATH"] = places(*(["tensorrt"] if "tensorrt" in kinds else []), "env")
+        paths["CMAKE_PREFIX_PATH"] = places(*([tensorrt.prefix] if tensorrt else []), "env")
     return Variables({name: folders for name, folders in paths.items() if folders}, values)
 
 

@@ -6,6 +6,7 @@ from trtstack.errors import BadInput
 from trtstack.lock.model import Provider
 from trtstack.manifest.model import Component, Target
 from trtstack.manifest.values import conda_name
+from trtstack.tensorrt.providers import provider_of
 
 # CUDA's parts go by their conda names. The redist archives have `_` for `-`.
 LIBRARIES = (
@@ -47,11 +48,11 @@ def cuda_series(target: Target) -> str | None:
 
 def cuda_libraries(target: Target) -> list[str]:
     """cudart, what this TensorRT and cuDNN load, and any of `LIBRARIES` that `conda` names."""
-    tensorrt, cuda = target.tensorrt, cuda_series(target)
+    provider, cuda = provider_of(target), cuda_series(target)
     if not cuda:
         return []
     needed = {"cuda-cudart", *map(conda_name, target.conda)}
-    if target.cudnn or (tensorrt and tensorrt.flavor == "full" and major(tensorrt.version) < 10):
+    if target.cudnn or (provider and provider.product.loads_cublas(provider.wanted.version)):
         needed |= {"libcublas", "cuda-nvrtc"}
     if below(cuda, "12.0"):
         needed.discard("libnvjitlink")

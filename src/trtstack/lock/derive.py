@@ -20,6 +20,7 @@ from trtstack.lock.wheels.uv import Conflict
 from trtstack.manifest.model import Target
 from trtstack.manifest.values import conda_name
 from trtstack.store.store import Store
+from trtstack.tensorrt.providers import provider_of
 
 # Each component with a choice of providers -> the key of the manifest that it follows.
 _COMPONENTS = {"cuda": "cuda", "cudnn": "cudnn", "cmake": "toolchain", "ninja": "platform"}
@@ -130,13 +131,13 @@ def _versions(target: Target, lock: Lock) -> dict[str, str]:
     shipped |= {pin.name.replace("_", "-"): pin.version for pin in lock.archives if pin.version}
     shipped |= {re.sub(r"-cu\d+", "", wheel.name): wheel.version for wheel in lock.wheels}
     tools = {p.name: p.version for p in lock.conda} | shipped
-    cuda = components.cuda_series(target)
+    cuda, provider = components.cuda_series(target), provider_of(target)
     versions = {
         "python": shipped.get("python"),
         "cuda": cuda,
         "cudart": _first(shipped, "cuda-cudart", "cudatoolkit", "cuda", "nvidia-cuda-runtime"),
         "cudnn": _first(shipped, "cudnn", "libcudnn", "nvidia-cudnn"),
-        "tensorrt": target.tensorrt and _first(shipped, "tensorrt", "tensorrt-rtx-libs"),
+        "tensorrt": provider and provider.locked_version(shipped),
         "gcc": tools.get(f"gxx_{target.platform}"),
         "cmake": tools.get("cmake"),
         "msvc": _msvc(target, cuda),
@@ -149,7 +150,7 @@ def _first(versions: Mapping[str, str], *names: str) -> str | None:
 
 
 def _msvc(target: Target, cuda: str | None) -> str | None:
-    if target.system.os != "windows" or not components.has_toolchain(target):
+    if target.system.compiler != "msvc" or not components.has_toolchain(target):
         return None
     if toolset := facts.msvc_toolset(target.toolchain.msvc, cuda):
         return toolset

@@ -31,7 +31,7 @@ _COMMANDS = "compile_commands.json"
 def project_build(source: Path, plan: LayerPlan) -> SourceBuild:
     """The manifest's build of this folder, with its options, or else a plain one."""
     target, lock = plan.target, plan.lock
-    if target.system.os != "linux":
+    if target.system.built_by_docker:
         fix = "Run `trtstack export`, and work in the exported folder with its CMake preset."
         raise BadInput("`dev` needs a Linux target", fix)
     require_project(source)
@@ -71,7 +71,7 @@ def develop(
     env = {name: value for name, value in plan.target.env.items() if not name.endswith("PATH")}
     env |= ccache.variables(plan) | {
         "GPU_ARCHS": " ".join(map(str, build.gpu_archs)),
-        "TRT_LIB_DIR": plan.target.system.path("tensorrt/lib"),
+        "TRT_LIB_DIR": plan.target.system.path(scripts.tensorrt_folders(plan.target).libraries),
         "TRTSTACK_DEV_SOURCE": mounted.target,
         "TRTSTACK_DEV_BINARY": BINARY,
         "TRTSTACK_DEV_SETTINGS": settings,

@@ -77,7 +77,7 @@ def tool_entries(build: SourceBuild, needed: Sequence[Download], store: Store) -
 
 def storable(entries: list[Entry]) -> list[Entry]:
     """Windows lets few users make links."""
-    return without_links(entries) if platforms.host().os == "windows" else entries
+    return entries if platforms.host().has_links else without_links(entries)
 
 
 def inputs_key(build: SourceBuild) -> str:

@@ -7,6 +7,8 @@ from trtstack.files import MTIME
 from trtstack.layers.plan import CROSS_TOP, LayerPlan
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
+from trtstack.tensorrt.install import Folders
+from trtstack.tensorrt.providers import folders_of
 
 _CACHE_TYPES = ("BOOL", "FILEPATH", "PATH", "STRING", "INTERNAL")
 
@@ -47,14 +49,19 @@ def environment(name: str, work: str, target: Target, lock: Lock) -> str:
     )
 
 
+def tensorrt_folders(target: Target) -> Folders:
+    """Where builds look for TensorRT. A folder that does not exist is passed over."""
+    return folders_of(target) or Folders()
+
+
 def _search_globs(target: Target) -> dict[str, list[str]]:
     """Where a project finds what the stack unpacked, as globs under <root>."""
-    vendors, archives = ("tensorrt", "cudnn"), target.archives
+    tensorrt, archives = tensorrt_folders(target), target.archives
     return {
-        "prefixes": [*vendors, *(archive.name for archive in archives)],
-        "includes": [f"{vendor}/include" for vendor in vendors]
+        "prefixes": [tensorrt.prefix, "cudnn", *(archive.name for archive in archives)],
+        "includes": [tensorrt.headers, "cudnn/include"]
         + [f"{archive.name}/{glob}" for archive in archives for glob in archive.include],
-        "libraries": [f"{vendor}/lib" for vendor in vendors]
+        "libraries": [tensorrt.libraries, "cudnn/lib"]
         + [f"{archive.name}/{glob}" for archive in archives for glob in archive.lib],
     }
 

@@ -10,9 +10,10 @@ from trtstack.image.plan import ImagePlan
 from trtstack.image.windows import quoting
 from trtstack.image.windows.environment import SEARCH_PATHS, Environment
 from trtstack.image.windows.rendering import fill
+from trtstack.tensorrt.install import Folders
 
 _LINKED = re.compile(
-    r"(tensorrt/lib/(nvinfer|nvinfer_plugin|nvonnxparser)(_\d+)?|cuda/lib/x64/cudart)\.lib"
+    rf"({Folders.libraries}/(nvinfer|nvinfer_plugin|nvonnxparser)(_\d+)?|cuda/lib/x64/cudart)\.lib"
 )
 
 

@@ -7,6 +7,7 @@ from trtstack.compat.versions import series
 from trtstack.image.plan import ImagePlan
 from trtstack.layers.variables import Search, own_variables, search_order, stack_variables
 from trtstack.platforms import WIN_64
+from trtstack.tensorrt.providers import folders_of
 
 ROOT = "\0"
 """Stands for <root> in a value. Each kind of script puts its own spelling there."""
@@ -39,8 +40,9 @@ def environment(plan: ImagePlan, found: Search, with_compilers: bool) -> Environ
     if target.gpu_archs:
         stack.values["GPU_ARCHS"] = plan.gpu_archs
     if with_compilers:
-        vendors = [pin.kind for pin in plan.lock.archives if pin.kind in ("tensorrt", "cudnn")]
-        prefixes = [*dict.fromkeys(vendors), *(archive.name for archive in target.archives)]
+        prefixes = ["cudnn"] if any(pin.kind == "cudnn" for pin in plan.lock.archives) else []
+        prefixes += [tensorrt.prefix] if (tensorrt := folders_of(target)) else []
+        prefixes += [archive.name for archive in target.archives]
         stack.paths["INCLUDE"] = _places(*found.includes, "env/Library/include")
         stack.paths["LIB"] = _places(*found.libraries, "env/Library/lib")
         stack.paths["CMAKE_PREFIX_PATH"] = _places(*prefixes, "env/Library")

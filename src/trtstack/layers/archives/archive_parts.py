@@ -1,6 +1,7 @@
 """The lock's archives as parts of layers."""
 
 import logging
+import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -8,16 +9,18 @@ from typing import BinaryIO
 
 from trtstack.errors import BadInput
 from trtstack.files import input_key
-from trtstack.layers.archives import redist, tensorrt
-from trtstack.layers.archives.unpack import move_under, unpack, without_links
+from trtstack.layers.archives import redist
+from trtstack.layers.archives.unpack import move_under, rearrange, unpack, without_links
 from trtstack.layers.conda.bytecode import python_inputs
 from trtstack.layers.entries import Entry
 from trtstack.layers.listing import matching_folders
 from trtstack.layers.recipe import Maker, Part
 from trtstack.layers.tar import with_folders, write_tar
+from trtstack.layers.wheels.wheel_parts import installed_entries
 from trtstack.layers.workbench import Workbench
 from trtstack.lock.model import ArchivePin, Lock
 from trtstack.manifest.model import Archive, Target
+from trtstack.tensorrt.providers import archive as tensorrt
 
 log = logging.getLogger(__name__)
 
@@ -33,9 +36,10 @@ def parts(target: Target, lock: Lock) -> list[Part]:
     found: list[Part] = []
     for pin in lock.archives:
         if pin.kind == "tensorrt":
-            found += _by_role(_tensorrt(pin, target, lock), target, tensorrt.is_for_compilers)
+            whole = _tensorrt(pin, target, lock)
+            found += _by_role(whole, target, tensorrt.FOLDERS.prefix, tensorrt.is_for_compilers)
         elif pin.kind in ("cuda", "cudnn"):
-            found += _by_role(_redist(pin, target), target, redist.is_for_compilers)
+            found += _by_role(_redist(pin, target), target, pin.kind, redist.is_for_compilers)
         elif pin.kind == "archive":
             entry = listed.get(pin.name)
             found.append(_listed(pin, entry, target) if entry else _tool(pin, target))
@@ -47,7 +51,7 @@ def _part(pin: ArchivePin, target: Target, layer: str, name: str, read: Reader) 
 
     def make(bench: Workbench, folder: Path) -> list[Entry]:
         entries = read(bench.store.get(pin.download).path, folder)
-        if target.system.os == "windows":
+        if not target.system.has_links:
             entries = without_links(entries)
         return move_under(entries, f"{target.system.top}/{name}")
 
@@ -62,34 +66,43 @@ def _part(pin: ArchivePin, target: Target, layer: str, name: str, read: Reader) 
 
 
 def _tensorrt(pin: ArchivePin, target: Target, lock: Lock) -> Part:
-    python = lock.versions.get("python")
+    python, folders = lock.versions.get("python"), tensorrt.FOLDERS
     keep = sorted(target.tensorrt.keep) if target.tensorrt else []
     layout = tensorrt.Layout(pin.file, target.system, python, keep)
-    part = _part(pin, target, "tensorrt", "tensorrt", layout.entries)
-    windows = target.system.os == "windows"
+
+    def read(path: Path, folder: Path) -> list[Entry]:
+        entries = rearrange(path, pin.file, folder, layout.place)
+        layout.check(entry.path for entry in entries)
+        return entries
 
     def make(bench: Workbench, folder: Path) -> list[Entry]:
         entries = list(part.make(bench, folder))
-        return entries + tensorrt.bindings(entries, bench, folder)
+        for entry in entries:
+            if tensorrt.is_bindings(entry.path) and isinstance(entry.content, Path):
+                named = Path(shutil.copyfile(entry.content, folder / entry.path.rpartition("/")[2]))
+                (folder / "bindings").mkdir()
+                return entries + installed_entries([named], bench, folder / "bindings")
+        return entries
 
+    part = _part(pin, target, "tensorrt", folders.prefix, read)
     return replace(
         part,
         inputs=[part.inputs, python, python_inputs(lock), keep],
         make=make,
-        # Windows finds DLLs as it does programs, and up to 10.13 they are in lib.
-        programs=("tensorrt/bin", "tensorrt/lib") if windows else ("tensorrt/bin",),
-        libraries=("tensorrt/lib",),
-        includes=("tensorrt/include",),
+        # Up to 10.13, the DLLs are in lib.
+        programs=(folders.programs, *[folders.libraries] * target.system.libraries_on_path),
+        libraries=(folders.libraries,),
+        includes=(folders.headers,),
     )
 
 
 def _redist(pin: ArchivePin, target: Target) -> Part:
     layer = "toolchain" if pin.build_only else pin.kind
-    windows = target.system.os == "windows"
+    on_path = target.system.libraries_on_path
     return replace(
         _part(pin, target, layer, pin.kind, redist.Layout(pin, target.system).entries),
-        programs=(f"{pin.kind}/bin",) if windows or pin.kind == "cuda" else (),
-        libraries=(f"{pin.kind}/lib/x64" if windows else f"{pin.kind}/lib",),
+        programs=(f"{pin.kind}/bin",) if on_path or pin.kind == "cuda" else (),
+        libraries=(f"{pin.kind}/lib/x64" if on_path else f"{pin.kind}/lib",),
         includes=(f"{pin.kind}/include",),
     )
 
@@ -144,14 +157,17 @@ def _tool(pin: ArchivePin, target: Target) -> Part:
     return replace(_part(pin, target, "toolchain", pin.name, read), programs=(f"{pin.name}/bin",))
 
 
-def _by_role(whole: Part, target: Target, is_for_compilers: Callable[[str], bool]) -> list[Part]:
-    """In role runtime, what only a compiler reads is a part of its own, which does not ship."""
+def _by_role(
+    whole: Part, target: Target, folder: str, is_for_compilers: Callable[[str], bool]
+) -> list[Part]:
+    """In role runtime, split off what only a compiler reads in `folder`, which does not ship."""
     if target.role == "devel" or whole.build_only:
         return [whole]
 
     def select(entries: Iterable[Entry], for_compilers: bool) -> list[Entry]:
-        top = f"{target.system.top}/"
-        return [e for e in entries if is_for_compilers(e.path.removeprefix(top)) == for_compilers]
+        top = f"{target.system.top}/{folder}/"
+        inner = ((e, e.path.startswith(top) and e.path.removeprefix(top)) for e in entries)
+        return [e for e, path in inner if bool(path and is_for_compilers(path)) == for_compilers]
 
     shipped = replace(
         whole,

@@ -27,7 +27,7 @@ _INSTALLER_COMPONENT = re.compile(
 _BESIDE_THE_TOOLKIT = re.compile(
     r"extras|samples|libnvvp|compute-sanitizer|nsight.*", re.IGNORECASE
 )
-_FOR_COMPILERS = re.compile(r"(cuda|cudnn)/((include|nvvm|extras)(/.*)?|.*\.(a|lib)|bin/.*)")
+_FOR_COMPILERS = re.compile(r"(include|nvvm|extras)(/.*)?|.*\.(a|lib)|bin/.*")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Layout:
                 "or an archive of an installed copy.",
             )
         # On Linux, nvcc and CMake look in lib64.
-        return entries if self.system.os == "windows" else [*entries, Entry("lib64", link="lib")]
+        return [*entries, Entry("lib64", link="lib")] if self.system.has_links else entries
 
     def _place(self, path: str) -> str | None:
         if _NOTICE.fullmatch(path):
@@ -56,7 +56,7 @@ class Layout:
             names = names[2:]
         if names[:1] == ["lib64"]:
             names[0] = "lib"
-        if self.system.os == "windows":
+        if self.system.libraries_on_path:
             names = _on_windows(names)
         return "/".join(names) or None
 
@@ -86,5 +86,5 @@ def _on_windows(names: list[str]) -> list[str]:
 
 
 def is_for_compilers(path: str) -> bool:
-    """For a path under <root>."""
-    return bool(_FOR_COMPILERS.fullmatch(path)) and not re.fullmatch(r"\w+/bin/[^/]+\.dll", path)
+    """Whether only a compiler reads this path of the toolkit."""
+    return bool(_FOR_COMPILERS.fullmatch(path)) and not re.fullmatch(r"bin/[^/]+\.dll", path)

@@ -36,7 +36,7 @@ def holds(target: Target) -> tuple[str, ...]:
     """Empty if the target needs no such layer."""
     return (
         *sorted(target.files.values()),
-        *([f"the account {target.user}"] if target.user and target.system.os == "linux" else []),
+        *([f"the account {target.user}"] if target.user and target.system.has_accounts else []),
         *([f"the folder {target.workdir}"] if target.workdir else []),
     )
 
@@ -95,7 +95,7 @@ def _entries(copied: list[Entry], bench: Workbench, _folder: Path) -> Iterable[E
     target, below = bench.target, BaseFiles(bench.base)
     entries, owner = list(copied), (0, 0)
     ours = {HOME: Entry(HOME, mode=0o1777)}
-    if target.user and target.system.os == "linux":
+    if target.user and target.system.has_accounts:
         tables, owner = account(target.user, below)
         entries = [*tables, *entries]
     if target.workdir and (workdir := below.resolve(_destination(target.workdir))):

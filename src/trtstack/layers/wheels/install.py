@@ -57,7 +57,7 @@ def _undated(launcher: bytes) -> bytes:
 def install_wheel(wheel: Path, stage: Path, system: Platform, python: str, root: str) -> None:
     """Install into `stage`, which will become the conda prefix under `root`."""
     site = str(stage / system.site_packages(python))
-    windows = system.os == "windows"
+    posix = system.script_kind == "posix"
     try:
         with WheelFile.open(wheel) as source:
             destination = _Destination(
@@ -68,8 +68,8 @@ def install_wheel(wheel: Path, stage: Path, system: Platform, python: str, root:
                     "headers": str(stage / "include" / source.distribution),
                     "data": str(stage),
                 },
-                _BESIDE_LAUNCHER if windows else system.path(f"env/{system.python}", root),
-                "win-amd64" if windows else "posix",
+                system.path(f"env/{system.python}", root) if posix else _BESIDE_LAUNCHER,
+                system.script_kind,
                 overwrite_existing=True,
             )
             destination.shared = []

@@ -14,15 +14,7 @@ from trtstack.layers.recipe import Part
 from trtstack.layers.workbench import Workbench
 from trtstack.lock.model import Lock, Wheel
 from trtstack.platforms import PLATFORMS
-
-# NVIDIA's package of this name is source-only, and does no more than this.
-_RTX_MODULE = '''\
-"""TensorRT-RTX, from the wheels that hold its libraries and its bindings."""
-
-import tensorrt_rtx_libs  # Loads the libraries that the bindings link to.
-from tensorrt_rtx_bindings import *
-from tensorrt_rtx_bindings import __version__
-'''
+from trtstack.tensorrt.providers.wheels import library_folder, missing_modules
 
 
 def parts(lock: Lock) -> list[Part]:
@@ -46,7 +38,7 @@ def parts(lock: Lock) -> list[Part]:
 def _dll_folders(wheels: list[Wheel], lock: Lock) -> tuple[str, ...]:
     """Where NVIDIA's Windows wheels keep their DLLs. On Linux, <root>/lib has links instead."""
     system = PLATFORMS[lock.platform]
-    if system.os != "windows":
+    if system.library_links:
         return ()
     folders = []
     for wheel in wheels:
@@ -54,8 +46,8 @@ def _dll_folders(wheels: list[Wheel], lock: Lock) -> tuple[str, ...]:
             folders.append(f"nvidia/{named[1].replace('-', '_')}/bin")
         elif wheel_layer(wheel.name) == "cuda":
             folders.append(f"nvidia/cu{lock.versions.get('cuda', '13').split('.')[0]}/bin/x86_64")
-        elif named := re.fullmatch(r"(tensorrt.*)-cu\d+-libs", wheel.name):
-            folders.append(f"{named[1].replace('-', '_')}_libs")
+        elif folder := library_folder(wheel.name):
+            folders.append(folder)
     return tuple(f"env/{system.site_packages('')}/{folder}" for folder in dict.fromkeys(folders))
 
 
@@ -80,6 +72,6 @@ def installed_entries(wheels: Iterable[Path], bench: Workbench, folder: Path) ->
         install_wheel(wheel, stage, system, bench.lock.versions["python"], bench.root)
     entries = list(tree_entries(stage, f"{system.top}/env"))
     site = system.site_packages(bench.lock.versions["python"])
-    if (stage / site / "tensorrt_rtx_bindings").is_dir():
-        entries.append(text_entry(f"{system.top}/env/{site}/tensorrt_rtx/__init__.py", _RTX_MODULE))
+    for path, text in missing_modules([child.name for child in (stage / site).glob("*")]).items():
+        entries.append(text_entry(f"{system.top}/env/{site}/{path}", text))
     return with_bytecode(entries, bench, folder)

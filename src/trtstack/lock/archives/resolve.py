@@ -18,12 +18,8 @@ from trtstack.lock.model import ArchiveKind, ArchivePin, Provider, Record
 from trtstack.manifest.model import Archive, Component, Target, TensorRT
 from trtstack.store.model import Download
 from trtstack.store.store import Store
+from trtstack.tensorrt.providers import provider_of
 
-_REDIST_PLATFORMS = {
-    "linux-64": "linux-x86_64",
-    "linux-aarch64": "linux-sbsa",
-    "win-64": "windows-x86_64",
-}
 # Those that a release lacks are skipped: CUDA 13 splits the last three off nvcc.
 _CUDA_TOOLS = (
     "cuda_nvcc",
@@ -51,8 +47,10 @@ def archive_pins(
     """Nothing is downloaded for its hash here: one that is not known stays pending."""
     old = seed.lock.archives if seed and seed.lock.platform == target.platform else ()
     pins = [_given(name, entry, old) for name, entry in local_files.given_archives(target).items()]
-    if target.tensorrt and target.tensorrt.flavor == "full" and not target.tensorrt.url:
-        pins += [_pin("tensorrt", _tensorrt(target, target.tensorrt, old))]
+    if provider := provider_of(target):
+        locked = (pin.version or "" for pin in old if pin.kind == "tensorrt")
+        file = provider.vendor_archive(components.cuda_series(target) or "", locked)
+        pins += [_pin("tensorrt", file)] if file else []
     if target.cuda and chosen["cuda"] == "archive" and not target.cuda.url:
         pins += _cuda(target, target.cuda, store)
     if target.cudnn and chosen["cudnn"] == "archive" and not target.cudnn.url:
@@ -97,36 +95,6 @@ def _given(
         return pin
     kind: ArchiveKind = "cuda" if name == "cuda" else "cudnn" if name == "cudnn" else "tensorrt"
     return replace(pin, kind=kind, version=entry.version)
-
-
-def _tensorrt(target: Target, tensorrt: TensorRT, old: tuple[ArchivePin, ...]) -> VendorFile:
-    cuda = components.cuda_series(target) or ""
-    locked = (pin.version or "" for pin in old if pin.kind == "tensorrt")
-    fitting = (v for v in locked if cuda and facts.tensorrt_archive(v, target.platform, cuda))
-    version = next((v for v in fitting if starts(tensorrt.version, v)), tensorrt.version)
-    release = facts.tensorrt_release(version, "full", cuda, target.platform)
-    cuda = cuda or (release.cuda_builds[0] if release else "")
-    found = facts.tensorrt_archive(version, target.platform, cuda, jetson=87 in target.gpu_archs)
-    if not found and release and release.login and target.platform == "win-64":
-        found = _login_zip(release, cuda)
-    if not found:
-        raise BadInput(
-            f"no archive of TensorRT {version} for {target.platform}"
-            f"{cuda and f' and CUDA {cuda}'} is in trtstack's tables",
-            "Give its address or your copy's path, as `tensorrt: {version, url}`.",
-        )
-    return found
-
-
-def _login_zip(release: facts.Release, cuda: str) -> VendorFile | None:
-    """TensorRT 7 and 8 for Windows have regular names, but no public address or hash."""
-    builds = [build for build in release.cuda_builds if facts.same_runtime(build, cuda)]
-    if not builds:
-        return None
-    build = next((b for b in reversed(builds) if not below(cuda, b)), builds[0])
-    cudnn = f".cudnn{release.cudnn}" if below(release.version, "8.6") else ""
-    file = f"TensorRT-{release.version}.Windows10.x86_64.cuda-{build}{cudnn}.zip"
-    return VendorFile("tensorrt", release.version, file, None, login=True)
 
 
 def _oss_tag(target: Target) -> facts.OssTag:
@@ -176,7 +144,7 @@ def _listed(product: str, version: str, target: Target, store: Store) -> list[Ve
         variant = f"cuda{major(components.cuda_series(target) or '0')}"
         files = []
         for component, row in index.items():
-            entry: Any = isinstance(row, dict) and row.get(_REDIST_PLATFORMS[target.platform])
+            entry: Any = isinstance(row, dict) and row.get(target.system.cuda_redist)
             entry = entry and entry.get(variant, entry)
             if entry and "relative_path" in entry:
                 url, size = base + entry["relative_path"], int(entry["size"])

@@ -11,6 +11,7 @@ from trtstack.lock.model import CondaRequest, Provider
 from trtstack.lock.staleness import tests_emulated
 from trtstack.manifest.model import Target
 from trtstack.manifest.values import conda_name
+from trtstack.platforms import LINUX_64
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +20,6 @@ SCRATCH_GLIBC = "2.34"
 # to have it, and compilers link against it.
 _USUAL_GLIBC = "2.28"
 _SCRATCH = ("bash", "coreutils", "ca-certificates")
-_RUNTIMES = {"linux": ("libgcc", "libstdcxx"), "windows": ("vc14_runtime", "ucrt")}
 _CUDA_DEV = (
     "cuda-cudart-dev",
     "cuda-cudart-static",
@@ -31,7 +31,7 @@ _WINDOWS_CUDA_TOOLS = ("cuda-nvcc-impl", "cuda-cuobjdump")
 
 
 def glibc_of(target: Target) -> str | None:
-    if target.system.os != "linux":
+    if not target.system.has_glibc:
         return None
     if target.base == "scratch":
         return SCRATCH_GLIBC
@@ -75,12 +75,12 @@ def component_specs(target: Target, component: str) -> list[str]:
 
 
 def _runtime(target: Target, chosen: Mapping[str, Provider]) -> list[str]:
-    specs = [*_RUNTIMES[target.system.os]]
+    specs = [*target.system.runtime_packages]
     specs += [f"python={target.python}", "pip"] if target.python else []
     for component in ("cuda", "cudnn"):
         specs += component_specs(target, component) if chosen.get(component) == "conda" else []
     if target.cudnn and chosen["cudnn"] != "conda" and major(target.cudnn.version) >= 8:
-        if target.system.os == "linux":
+        if target.system.binary_format == "elf":
             specs += ["libzlib"]
         elif facts.cudnn_needs_zlibwapi(target.cudnn.version):
             specs += ["libzlib-wapi"]
@@ -96,12 +96,11 @@ def _own(target: Target, chosen: Mapping[str, Provider]) -> list[str]:
 
 
 def _toolchain(target: Target, chosen: Mapping[str, Provider]) -> list[str]:
-    linux = target.system.os == "linux"
     specs = []
     if components.has_toolchain(target):
         for tool in ("cmake", "ninja"):
             specs += component_specs(target, tool) if chosen[tool] == "conda" else []
-        if linux:
+        if target.system.compiler == "gcc":
             specs += [*_compilers(target, "gcc", "gxx", f"gxx_{target.platform}"), "make"]
             specs += ["ccache"] if target.platform == "linux-64" else []
             specs += [] if target.base == "scratch" else [_sysroot(target)]
@@ -122,7 +121,7 @@ def _cuda_tools(target: Target, chosen: Mapping[str, Provider]) -> list[str]:
         log.warning("%s, so the image gets its libraries only. %s", lack, fix)
         return []
     specs = [f"cuda-version={cuda}"]
-    if target.system.os == "windows":
+    if target.system.compiler == "msvc":
         specs += [*_WINDOWS_CUDA_TOOLS, *(name for name in _CUDA_DEV if "driver" not in name)]
     else:
         specs += _CUDA_DEV
@@ -134,7 +133,12 @@ def _cuda_tools(target: Target, chosen: Mapping[str, Provider]) -> list[str]:
 
 def _cross_tools(target: Target) -> list[str]:
     """A whole linux-64 root. It has a native compiler too, for programs that a build runs."""
-    specs = [*_SCRATCH, *_RUNTIMES["linux"], f"sysroot_linux-64={SCRATCH_GLIBC}", _sysroot(target)]
+    specs = [
+        *_SCRATCH,
+        *LINUX_64.runtime_packages,
+        f"sysroot_linux-64={SCRATCH_GLIBC}",
+        _sysroot(target),
+    ]
     specs += _compilers(target, f"gxx_{target.platform}", "gxx_linux-64")
     specs += [*component_specs(target, "cmake"), "ninja", "make", "ccache"]
     if cuda := components.cuda_series(target):

@@ -16,6 +16,7 @@ from trtstack.lock.model import Lock, Provider, Wheel
 from trtstack.lock.wheels.uv import WheelRequest
 from trtstack.manifest.model import Target
 from trtstack.manifest.values import pip_name
+from trtstack.tensorrt.providers import provider_of
 
 _CUDA_MAJORS = ("11", "12", "13")
 _CUDA_HEADERS = ("cuda-crt", "cuda-cccl", "cuda-profiler-api", "cuda-nvrtc")
@@ -70,12 +71,9 @@ def provided_distributions(target: Target, lock: Lock) -> dict[str, str]:
         if "python" in package.depends and not package.build_only and _is_version(package.version):
             names = _DISTRIBUTIONS.get(package.name, (pip_name(package.name),))
             found |= dict.fromkeys(names, package.version)
-    if tensorrt := target.tensorrt:
-        stem = "tensorrt-rtx" if tensorrt.flavor == "rtx" else "tensorrt"
-        names = (stem, f"{stem}-cu{_cuda_major(target)}")
-        if "tensorrt" in lock.versions:
-            names += tuple(f"{name}-{part}" for name in names for part in ("libs", "bindings"))
-        found |= dict.fromkeys(names, lock.versions.get("tensorrt", tensorrt.version))
+    if provider := provider_of(target):
+        version = lock.versions.get("tensorrt", provider.wanted.version)
+        found |= dict.fromkeys(provider.distributions(_cuda_major(target)), version)
     return found
 
 
@@ -94,11 +92,8 @@ def provided_libraries(target: Target, lock: Lock) -> set[str]:
 
 
 def _components(target: Target, chosen: Mapping[str, Provider]) -> list[str]:
-    specs = []
-    tensorrt, cuda = target.tensorrt, components.cuda_series(target)
-    if tensorrt and tensorrt.flavor == "rtx" and not tensorrt.url:
-        stem = f"tensorrt-rtx-cu{_cuda_major(target)}"
-        specs += [f"{stem}-{part}=={tensorrt.version}.*" for part in ("libs", "bindings")]
+    provider, cuda = provider_of(target), components.cuda_series(target)
+    specs = provider.wheel_specs(_cuda_major(target)) if provider else []
     if cuda and chosen["cuda"] == "pip":
         wanted = components.cuda_libraries(target)
         if target.platform == "linux-aarch64" and (target.compiles or target.role == "devel"):

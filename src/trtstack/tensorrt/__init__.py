@@ -1,0 +1,1 @@
+"""Which TensorRT a stack has, who provides it, and where its files are."""
