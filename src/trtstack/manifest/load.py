@@ -11,6 +11,7 @@ from trtstack.errors import BadInput
 from trtstack.manifest import faults, values, yamlfile
 from trtstack.manifest.merge import entry_name, merge, without_nulls
 from trtstack.manifest.model import Stack, Target
+from trtstack.manifest.values import QuoteReading
 from trtstack.manifest.workspace import SUFFIXES, manifests_in, named, shipped_root, workspace_of
 from trtstack.manifest.yamlfile import Items, Table, Text
 
@@ -39,18 +40,24 @@ def stack_names(cwd: Path | None = None) -> list[str]:
     return [path.stem for path in found]
 
 
-def load_stack(ref: str, cwd: Path | None = None) -> Stack:
-    """The stack at a path, or of a name in `cwd`'s `stacks/` or among the shipped ones."""
+def load_stack(ref: str, cwd: Path | None = None, rewrite_quoted: bool = False) -> Stack:
+    """The stack at a path, or of a name in `cwd`'s `stacks/` or among the shipped ones.
+
+    With `rewrite_quoted`, no-break and zero-width spaces are tidied inside quotes too, as image
+    format 1 needs.
+    """
     cwd = (cwd or Path.cwd()).absolute()
     found = next(_places(ref, cwd, cwd), None)
     if not found:
         raise _unknown(ref, cwd, "")
-    return _load(found, yamlfile.read(found.path), cwd, ())[0]
+    return _load(found, yamlfile.read(found.path), cwd, (), QuoteReading(rewrite_quoted))[0]
 
 
 def stack_from_text(text: str, path: Path) -> Stack:
     """The stack that `text` would be, were it saved at `path`."""
-    return _load(_Found(path), yamlfile.parse(text, path), workspace_of(path), ())[0]
+    return _load(_Found(path), yamlfile.parse(text, path), workspace_of(path), (), QuoteReading())[
+        0
+    ]
 
 
 def _places(ref: str, folder: Path, workspace: Path) -> Iterator[_Found]:
@@ -79,7 +86,9 @@ def _unknown(ref: str, workspace: Path, where: str) -> BadInput:
     )
 
 
-def _load(found: _Found, own: Table, cwd: Path, heirs: tuple[Path, ...]) -> tuple[Stack, Table]:
+def _load(
+    found: _Found, own: Table, cwd: Path, heirs: tuple[Path, ...], quotes: QuoteReading
+) -> tuple[Stack, Table]:
     """A stack, and its keys merged over those of its ancestors."""
     try:
         name = values.stack_name(found.path.stem)
@@ -92,15 +101,15 @@ def _load(found: _Found, own: Table, cwd: Path, heirs: tuple[Path, ...]) -> tupl
     parent, table = None, own
     if isinstance(ref := own.get("extends"), Text):
         chain = (*heirs, found.path.resolve())
-        above = _parent(ref, found, home, chain)
-        parent, inherited = _load(above, yamlfile.read(above.path), workspace, chain)
+        above = _parent(ref, found, home, chain, quotes)
+        parent, inherited = _load(above, yamlfile.read(above.path), workspace, chain, quotes)
         table = merge(inherited, own)
 
     targets = []
     for target_name, keys in _target_tables(table, "extends" in own):
         problems += _repeats(keys)
         try:
-            targets.append(_target(name, target_name, keys))
+            targets.append(_target(name, target_name, keys, quotes))
         except ValidationError as error:
             problems += faults.describe(error, Target, keys)
         except faults.Fault as error:
@@ -114,6 +123,7 @@ def _load(found: _Found, own: Table, cwd: Path, heirs: tuple[Path, ...]) -> tupl
         home=home,
         targets=tuple(targets),
         parent=parent,
+        ambiguous_quotes=tuple(map(str, sorted(quotes.ambiguous))),
     )
     return stack, table
 
@@ -132,9 +142,15 @@ def _require_format(own: Table) -> None:
         raise BadInput(f"{own.at}: this is a conda environment file, not a manifest", fix)
 
 
-def _parent(ref: Text, child: _Found, home: Path, chain: tuple[Path, ...]) -> _Found:
+def _parent(
+    ref: Text, child: _Found, home: Path, chain: tuple[Path, ...], quotes: QuoteReading
+) -> _Found:
     """A stack may extend the shipped one of its own name, so other files are tried first."""
-    places = list(_places(ref.strip().replace("\\", "/"), child.path.parent, home))
+
+    def find(name: str) -> list[_Found]:
+        return list(_places(name.strip().replace("\\", "/"), child.path.parent, home))
+
+    places: list[_Found] = quotes.choose(lambda name: find(name) or find(ref), ref)
     if not places:
         raise _unknown(ref, home, f"{ref.at}: extends: ")
     found = next((place for place in places if place.path.resolve() != chain[-1]), places[0])
@@ -199,14 +215,14 @@ def _repeats(keys: Table) -> Iterator[str]:
                 seen.add(name)
 
 
-def _target(stack: str, name: str, keys: Table) -> Target:
+def _target(stack: str, name: str, keys: Table, quotes: QuoteReading) -> Target:
     given = {"stack": stack, "name": values.label(name), **keys}
     if "platform" not in given:
         try:
             given["platform"] = values.platform(name)
         except ValueError:
             given["platform"] = "linux-64"
-    target = Target.model_validate(given)
+    target = Target.model_validate(given, context=quotes)
     default = target.system.default_base
     if "base" not in keys:
         return target.model_copy(update={"base": default})

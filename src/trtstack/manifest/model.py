@@ -12,23 +12,24 @@ from pydantic import BeforeValidator as Read
 from trtstack.manifest import values
 from trtstack.manifest.faults import Fault
 from trtstack.manifest.gpus import parse_archs
+from trtstack.manifest.values import free_text
 from trtstack.platforms import PLATFORMS, Platform, PlatformName
 
-Line = Annotated[str, Read(values.line)]
+Line = Annotated[str, free_text(values.line)]
 Label = Annotated[str, Read(values.label)]
 Version = Annotated[str, Read(values.version)]
-Url = Annotated[str, Read(values.download)]
+Url = Annotated[str, free_text(values.download)]
 Sha256 = Annotated[str | None, Read(lambda value: value and values.sha256(value))]
-LocalPath = Annotated[Path, Read(values.local_path)]
-ImagePath = Annotated[str, Read(values.image_path)]
-Repository = Annotated[str, Read(values.repository)]
+LocalPath = Annotated[Path, free_text(values.local_path)]
+ImagePath = Annotated[str, free_text(values.image_path)]
+Repository = Annotated[str, free_text(values.repository)]
 GitRef = Annotated[str, Read(values.git_ref)]
 FolderName = Annotated[str, Read(values.folder_name)]
 Listed = Read(values.listed)
 Word = Read(values.word)
-Globs = Annotated[tuple[Annotated[str, Read(values.inner_path)], ...], Listed]
+Globs = Annotated[tuple[Annotated[str, free_text(values.inner_path)], ...], Listed]
 Options = dict[Annotated[str, Read(values.option)], Line]
-Arguments = Annotated[tuple[Line, ...], Read(values.arguments)]
+Arguments = Annotated[tuple[Line, ...], free_text(values.arguments)]
 
 
 class Frozen(BaseModel):
@@ -156,7 +157,7 @@ class ModelFile(Entry):
 
 def _run(value: Any) -> tuple[str, ...] | str:
     if isinstance(value, str) and value.strip() and "\0" not in value:
-        return value.strip()
+        return value.strip(values.blanks(value))
     if isinstance(value, list | tuple) and value and all(isinstance(v, str) for v in value):
         return tuple(value)
     raise Fault("expected a command, as text or a list of text; quote what holds `: `", value)
@@ -166,7 +167,7 @@ class Command(Frozen):
     """A user's own check. `run` is an argument list, or text for the platform's shell."""
 
     name: Annotated[str, Read(values.check_name)]
-    run: Annotated[tuple[str, ...] | str, Read(_run)]
+    run: Annotated[tuple[Annotated[str, free_text(str)], ...] | str, free_text(_run)]
 
 
 def _named(commands: Any) -> Any:
@@ -198,7 +199,7 @@ class Target(Frozen):
     name: str = "linux"
     platform: Annotated[PlatformName, Read(values.platform)] = "linux-64"
     base: Annotated[str, Read(values.image)] = "scratch"
-    description: Annotated[str, Read(values.sentence)] = ""
+    description: Annotated[str, free_text(values.sentence)] = ""
     python: Version | None = None
     cuda: Annotated[Component | None, Read(_cuda)] = None
     cudnn: Component | None = None
@@ -219,7 +220,7 @@ class Target(Frozen):
     workdir: ImagePath | None = None
     entrypoint: Arguments | None = None
     cmd: Arguments | None = None
-    waive: dict[Label, Annotated[str, Read(values.reason)]] = {}
+    waive: dict[Label, Annotated[str, free_text(values.reason)]] = {}
     validation: Validate = Field(Validate.model_construct(), alias="validate")
 
     @property
@@ -241,3 +242,5 @@ class Stack(Frozen):
     """The folder that holds its `stacks/`: the workspace, or for a shipped stack the package's."""
     targets: tuple[Target, ...]
     parent: "Stack | None" = None
+    ambiguous_quotes: tuple[str, ...] = ()
+    """The `file:line` of each quoted value, here or inherited, that `rewrite_quoted` changes."""

@@ -7,13 +7,17 @@ ValueError with a message for the user.
 import os
 import re
 import shlex
+import string
 import unicodedata
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pydantic import BeforeValidator, ValidationInfo
+
 from trtstack.manifest.faults import Fault, nearest
-from trtstack.manifest.yamlfile import Text
+from trtstack.manifest.yamlfile import AsTyped, Place, Text
 from trtstack.platforms import PLATFORMS
 from trtstack.redaction import holds_credential
 
@@ -37,6 +41,40 @@ _PLATFORM_ALIASES = {
 _TOOLSET_YEARS = {"141": "2017", "142": "2019", "143": "2022", "145": "2026"}
 
 
+@dataclass
+class QuoteReading:
+    """Chooses between a quoted value as it was typed, and tidied as image format 1 has it."""
+
+    rewrite: bool = False
+    ambiguous: set[Place] = field(default_factory=set)
+    """Where the choice has mattered."""
+
+    def choose(self, read: Callable[[Any], Any], value: Any) -> Any:
+        """Apply `read` to the chosen spelling. The tidied one stands in for one that it refuses."""
+        tidied = read(value)
+        try:
+            typed = read(value.as_typed) if getattr(value, "as_typed", None) else tidied
+        except ValueError:
+            return tidied
+        if typed != tidied:
+            self.ambiguous.add(value.at)
+        return tidied if self.rewrite else typed
+
+
+def free_text(read: Callable[[Any], Any]) -> BeforeValidator:
+    """A validator for a value in which any character counts. Other values are always tidied."""
+
+    def validate(value: Any, info: ValidationInfo) -> Any:
+        return info.context.choose(read, value) if info.context else read(value)
+
+    return BeforeValidator(validate)
+
+
+def blanks(value: Any) -> str | None:
+    """What `strip` may take from the ends of a value."""
+    return string.whitespace if isinstance(value, AsTyped) else None
+
+
 def line(value: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | Path):
         hint = "; quote text that holds `: `" if isinstance(value, dict) else ""
@@ -48,11 +86,15 @@ def line(value: Any) -> str:
 
 
 def sentence(value: Any) -> str:
+    if isinstance(value, AsTyped):
+        return line(" ".join(re.findall(r"\S+", value, re.ASCII)))
     return line(" ".join(value.split()) if isinstance(value, str) else value)
 
 
 def reason(value: Any) -> str:
-    return matching(r".+", "a reason")(sentence(value))
+    if not (text := sentence(value)):
+        raise Fault("'' is not a reason", text)
+    return text
 
 
 def matching(pattern: str, what: str) -> Callable[[Any], str]:
@@ -168,7 +210,7 @@ def local_path(value: Any) -> Path:
     """Absolute, from the folder of the file in which it was written."""
     if isinstance(value, Path):
         return value
-    text = line(value).strip()
+    text = line(value).strip(blanks(value))
     if not text:
         raise Fault("the path is empty", value)
     if os.name != "nt":
@@ -212,14 +254,14 @@ def repository(value: Any) -> str:
 
 
 def inner_path(value: Any) -> str:
-    text = line(value).strip().replace("\\", "/")
+    text = line(value).strip(blanks(value)).replace("\\", "/")
     if not text or _ABSOLUTE.match(text) or ".." in text.split("/"):
         raise Fault(f"{text!r:.80} must be a folder inside the archive, without `..`", value)
     return text.rstrip("/")
 
 
 def image_path(value: Any) -> str:
-    text = line(value).strip()
+    text = line(value).strip(blanks(value))
     if not _ABSOLUTE.match(text) or ".." in re.split(r"[\\/]", text):
         raise Fault(f"{text!r:.80} must be an absolute path in the image, without `..`", value)
     return text

@@ -1,6 +1,7 @@
 """Reads the YAML that people write, into values that know their file and line.
 
-Every scalar is text, so `3.10` is never 3.1 and `NO` is never false; a null is None.
+Every scalar is text, so `3.10` is never 3.1 and `NO` is never false; a null is None. The no-break
+and zero-width spaces that come with pasted text are tidied away, but a quoted value remembers them.
 """
 
 import re
@@ -21,6 +22,8 @@ MAX_VALUES = 50_000
 
 LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
+_NO_BREAK, _ZERO_WIDTH = "\u00a0\u2007\u202f", "\ufeff\u200b\u2060"
+_BEFORE_QUOTE = re.compile(r"""(?:[^'"#]|#.*)*+""")
 _NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
 _TYPING_SLIPS = (
@@ -33,7 +36,7 @@ _TYPING_SLIPS = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Place:
     file: Path
     line: int
@@ -51,7 +54,12 @@ class Placed:
 
 
 class Text(str, Placed):
-    pass
+    as_typed: "AsTyped | None" = None
+    """Set where the value is quoted, and holds something that tidying removes."""
+
+
+class AsTyped(Text):
+    """A quoted value, with its no-break and zero-width spaces."""
 
 
 class Items(list[Any], Placed):
@@ -76,14 +84,15 @@ def read_text(path: Path) -> str:
         raise BadInput(f"{path}: {error.strerror}", "Check the path.") from error
     if len(raw) > MAX_BYTES:
         raise BadInput(f"{path}: larger than the limit of {MAX_BYTES:,} bytes", "Check the path.")
-    return _tidy(decode_text(raw))
+    return re.sub(r"\r{0,2}\n|\r", "\n", decode_text(raw).rstrip("\x1a\0"))
 
 
-def parse(text: str, path: Path) -> Table:
-    """The mapping in `text`, which messages and relative paths treat as the file `path`."""
+def parse(typed: str, path: Path) -> Table:
+    """The mapping in some text, which messages and relative paths treat as the file `path`."""
+    text = tidy(typed)
     lines = text.split("\n")
     try:
-        value = _Reader(text, path).document()
+        value = _Reader(text, typed, path).document()
     except yaml.MarkedYAMLError as error:
         if "nesting depth" in str(error.problem):
             _refuse_depth(Place(path, error.problem_mark.line + 1 if error.problem_mark else 1))
@@ -107,11 +116,9 @@ def parse(text: str, path: Path) -> Table:
     return value
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     """Undo what editors, shells and web pages do to a file, keeping its line numbers."""
-    text = re.sub(r"\r{0,2}\n|\r", "\n", text.rstrip("\x1a\0"))
-    text = re.sub("[\ufeff\u200b\u2060]", "", text)
-    text = re.sub("[\u00a0\u2007\u202f]", " ", text)
+    text = re.sub(f"[{_NO_BREAK}]", " ", re.sub(f"[{_ZERO_WIDTH}]", "", text))
     text = re.sub(r"(?m)^```\w*$", "", text)
     return re.sub(r"(?m)^ *\t[ \t]*$|^\t[ \t]*(?=#)", "", text)
 
@@ -130,9 +137,12 @@ def _refuse_depth(at: Place) -> NoReturn:
 class _Reader:
     """Builds values from parser events, so that a limit stops the parse as soon as it is passed."""
 
-    def __init__(self, text: str, path: Path) -> None:
+    def __init__(self, text: str, typed: str, path: Path) -> None:
         self._events: Iterator[Any] = yaml.parse(text, LOADER)
-        self._text = text
+        self._text, self._typed = text, typed
+        # Tidying leaves every quote, so the quotes say where a value was before it.
+        quotes = ([found.start() for found in re.finditer("['\"]", each)] for each in (text, typed))
+        self._typed_index = dict(zip(*quotes, strict=True))
         self._path = path
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._values = 0
@@ -197,7 +207,23 @@ class _Reader:
                 return None
             if event.value[0] in "“”‘’„«" and event.value[-1] in "“”‘’»":
                 self._refuse(event, f"{event.value} has curly quotes", "Type straight quotes.")
-        return Text(event.value).placed(self._place(event))
+        value = Text(event.value).placed(self._place(event))
+        if event.style in ("'", '"'):
+            value.as_typed = self._as_typed(event)
+        return value
+
+    def _as_typed(self, event: Any) -> AsTyped | None:
+        tags = _BEFORE_QUOTE.match(self._text, event.start_mark.index)
+        assert tags
+        start, end = self._typed_index[tags.end()], self._typed_index[event.end_mark.index - 1]
+        quoted = re.sub(f"\n[ \t{_NO_BREAK}{_ZERO_WIDTH}]+", "\n ", self._typed[start : end + 1])
+        try:
+            typed = yaml.load(quoted, LOADER)
+        except yaml.YAMLError:  # Such a character splits an escape.
+            return None
+        # An escape may spell one too, and then only the value's own reader would remove it.
+        differs = typed != event.value or set(typed) & set(_NO_BREAK)
+        return AsTyped(typed).placed(self._place(event)) if differs else None
 
     def _table(self, start: Any, depth: int) -> Table:
         table, inherited = Table().placed(self._place(start)), []

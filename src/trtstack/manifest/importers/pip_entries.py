@@ -66,7 +66,7 @@ def _expanded(draft: Draft, lines: Sequence[str], folder: Path, read: list[Path]
         elif (path := folder / include[1]) not in read and len(read) < _MAX_FILES:
             read.append(path)
             try:
-                text = yamlfile.read_text(path)
+                text = yamlfile.tidy(yamlfile.read_text(path))
             except BadInput as error:
                 draft.notes.append(f"Left out `-r`: {redact(error.message)}.")
                 continue
