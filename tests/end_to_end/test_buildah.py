@@ -39,7 +39,7 @@ def read_layout(folder):
     for layer in manifest["layers"]:
         if layer["mediaType"].endswith("gzip"):
             blob(layer).write_bytes(gzip.decompress(blob(layer).read_bytes()))
-        rootfs.unpack([Layer("", "", 0, blob(layer))], root)
+    rootfs.unpack([Layer("", "", 0, blob(layer)) for layer in manifest["layers"]], root)
     files = {
         path.relative_to(root).as_posix(): (
             path.lstat().st_mode,

@@ -30,3 +30,8 @@ def test_links_lead_where_they_would_inside_the_image(tmp_path):
 def test_a_loop_of_links_is_an_error(tmp_path):
     with pytest.raises(Failed, match="loop of links"):
         unpacked(tmp_path, {"a": ("link", "a"), "a/file": ""})
+
+
+def test_a_hard_link_to_nothing_is_an_error(tmp_path):
+    with pytest.raises(Failed, match="lacks gone, to which /a is a hard link"):
+        unpacked(tmp_path, {"a": ("hard", "gone")})

@@ -9,18 +9,18 @@ import mmap
 import os
 import posixpath
 import re
-import tarfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from tarfile import TarInfo
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from trtstack.errors import Failed
-from trtstack.oci.overlay import MOST_LINKS, OPAQUE, WHITEOUT
-from trtstack.oci.tar_index import Member, members
+from trtstack.oci.overlay import Overlay
+from trtstack.oci.tar_index import members
 
 _TEXT_LIMIT = 4 << 20
 _CHUNK = 8 << 20
@@ -191,12 +191,56 @@ class Disk(Files):
         return Extent(Path(path), 0, Path(path).stat().st_size)
 
 
+class ImageFiles(Files):
+    """An image's files, read in place from its uncompressed layers."""
+
+    def __init__(self, layers: Iterable[Path]) -> None:
+        super().__init__()
+        self._tree = Overlay()
+        for layer in layers:
+            try:
+                self._tree.add_layer(layer, _unwrap(list(members(layer))))
+            except ValueError as error:
+                fix = "Remove that file and build again."
+                raise Failed(f"the layer {layer} cannot be read: {error}", fix) from None
+
+    def real(self, path: str) -> str | None:
+        real = self._find(path)
+        return None if real is None else f"/{real}"
+
+    def is_folder(self, path: str) -> bool:
+        return (real := self._find(path)) is not None and self._tree.is_folder(real)
+
+    def names(self, folder: str) -> list[str]:
+        return [] if (real := self._find(folder)) is None else self._tree.names(real)
+
+    def extent(self, path: str) -> Extent | None:
+        layer, member = self._tree.nodes[self._find(path) or ""]
+        return Extent(layer, member.offset_data, member.size) if layer and member.isreg() else None
+
+    def _find(self, path: str) -> str | None:
+        return self._tree.find(path.lstrip("/"))
+
+
+def _unwrap(listed: list[TarInfo]) -> list[TarInfo]:
+    """A layer's files. A Windows layer has the drive's under Files, beside the registry's."""
+    if any(one.name.partition("/")[0] not in ("Files", "Hives", "UtilityVM") for one in listed):
+        return listed
+    files = [one for one in listed if one.name.startswith("Files/")]
+    for one in files:
+        one.name, one.linkname = (text.removeprefix("Files") for text in (one.name, one.linkname))
+    return files
+
+
 Owner = TypeVar("Owner")
 Result = TypeVar("Result")
 
 
 def cache_by_path(function: Callable[[Owner, str], Result]) -> Callable[[Owner, str], Result]:
-    """Remembers each path's result for as long as the first argument lives."""
+    """Remember each path's result, but only while the first argument lives.
+
+    `functools.cache` would keep an image's symbol tables in memory for the rest of a build.
+    """
     results: WeakKeyDictionary[Owner, dict[str, Result]] = WeakKeyDictionary()
 
     @functools.wraps(function)
@@ -207,111 +251,3 @@ def cache_by_path(function: Callable[[Owner, str], Result]) -> Callable[[Owner, 
         return known[path]
 
     return remembering
-
-
-_Folder: TypeAlias = "dict[str, _Node]"
-_Node: TypeAlias = "_Folder | Extent | str"
-"""A folder, a file, or a symbolic link's target."""
-
-_WINDOWS_TOPS = ("Files", "Hives", "UtilityVM")
-
-
-def _without_wrapper(listed: list[Member]) -> list[Member]:
-    """A Windows layer has the drive's files under Files, beside the registry's."""
-    if not all(member.name.partition("/")[0] in _WINDOWS_TOPS for member in listed):
-        return listed
-    return [
-        member._replace(
-            name=member.name.removeprefix("Files"), link=member.link.removeprefix("Files")
-        )
-        for member in listed
-        if member.name.startswith("Files/")
-    ]
-
-
-class ImageFiles(Files):
-    def __init__(self, layers: Iterable[Path]) -> None:
-        super().__init__()
-        self._top: _Folder = {}
-        for layer in layers:
-            try:
-                self._apply(layer, _without_wrapper(list(members(layer))))
-            except ValueError as error:
-                fix = "Remove that file and build again."
-                raise Failed(f"the layer {layer} cannot be read: {error}", fix) from None
-
-    def _apply(self, layer: Path, listed: Iterable[Member]) -> None:
-        named = [
-            (*posixpath.split(posixpath.normpath("/" + m.name.lstrip("/"))), m) for m in listed
-        ]
-        # A whiteout hides only what lower layers hold, wherever it stands in its own.
-        for parent, name, _ in named:
-            if name == OPAQUE:
-                self._folder(parent).clear()
-            elif name.startswith(WHITEOUT):
-                self._folder(parent).pop(name.removeprefix(WHITEOUT), None)
-        folder, at = self._top, "/"
-        for parent, name, member in named:
-            if not name or name.startswith(WHITEOUT):
-                continue
-            if parent != at:
-                folder, at = self._folder(parent), parent
-            if member.kind == tarfile.DIRTYPE:
-                if not isinstance(folder.get(name), dict):
-                    folder[name] = {}
-            elif member.kind == tarfile.SYMTYPE:
-                folder[name] = member.link
-            elif member.kind == tarfile.LNKTYPE and (linked := self.extent(member.link)):
-                folder[name] = linked
-            elif member.kind in tarfile.REGULAR_TYPES:
-                folder[name] = Extent(layer, member.start, member.size)
-
-    def _folder(self, path: str) -> _Folder:
-        """The folder at `path`, made if a layer names only what is in it."""
-        if isinstance(node := self._follow(path)[1], dict):
-            return node
-        parent, name = posixpath.split(path)
-        made: _Folder = {}
-        self._folder(parent)[name] = made
-        return made
-
-    def _follow(self, path: str) -> "tuple[list[str], _Node | None]":
-        ahead = path.split("/")[::-1]
-        names: list[str] = []
-        nodes: list[_Node] = [self._top]
-        links = 0
-        while ahead:
-            name, here = ahead.pop(), nodes[-1]
-            if not isinstance(here, dict):
-                return names, None
-            if name == ".." and names:
-                del names[-1], nodes[-1]
-            if name in ("", ".", ".."):
-                continue
-            node = here.get(name)
-            if node is None or links > MOST_LINKS:
-                return names, None
-            if isinstance(node, str):
-                links += 1
-                ahead += node.split("/")[::-1]
-                if node.startswith("/"):
-                    del names[:], nodes[1:]
-            else:
-                names.append(name)
-                nodes.append(node)
-        return names, nodes[-1]
-
-    def real(self, path: str) -> str | None:
-        names, node = self._follow(path)
-        return None if node is None else "/" + "/".join(names)
-
-    def is_folder(self, path: str) -> bool:
-        return isinstance(self._follow(path)[1], dict)
-
-    def names(self, folder: str) -> list[str]:
-        node = self._follow(folder)[1]
-        return sorted(node) if isinstance(node, dict) else []
-
-    def extent(self, path: str) -> Extent | None:
-        node = self._follow(path)[1]
-        return node if isinstance(node, Extent) else None

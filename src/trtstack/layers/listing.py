@@ -2,7 +2,6 @@
 
 import json
 import logging
-import tarfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
@@ -22,8 +21,8 @@ def paths(layer: Layer, store: Store) -> list[str]:
     """The layer's paths. A folder's ends with a slash."""
 
     def write(out: BinaryIO) -> None:
-        named = ((one.name.rstrip("/"), one.kind) for one in tar_index.members(layer.path))
-        out.write(canonical_json([name + "/" * (kind == tarfile.DIRTYPE) for name, kind in named]))
+        members = tar_index.members(layer.path)
+        out.write(canonical_json([one.name.rstrip("/") + "/" * one.isdir() for one in members]))
 
     listed: list[str] = json.loads(
         store.remember(input_key("listing", layer.sha256), write).path.read_bytes()

@@ -3,24 +3,17 @@
 import tarfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 _BLOCK = tarfile.BLOCKSIZE
 _LONG = {tarfile.GNUTYPE_LONGNAME: b"path", tarfile.GNUTYPE_LONGLINK: b"linkpath"}
 _BINARY_NUMBER = 0x80
 
 
-class Member(NamedTuple):
-    name: str
-    kind: bytes
-    """One of `tarfile`'s type constants."""
-    link: str
-    start: int
-    size: int
+def members(path: Path) -> Iterator[tarfile.TarInfo]:
+    """Each member's name, type, link, size and offset of data, and nothing else of it.
 
-
-def members(path: Path) -> Iterator[Member]:
-    """Raises ValueError if the file is not a whole tar."""
+    Raises ValueError if the file is not a whole tar.
+    """
     length = path.stat().st_size
     with path.open("rb", buffering=0) as stream:
         extended: dict[bytes, bytes] = {}
@@ -36,9 +29,11 @@ def members(path: Path) -> Iterator[Member]:
             elif kind != tarfile.XGLTYPE:
                 prefix = _text(header[345:500]) if header[257:265] == tarfile.POSIX_MAGIC else ""
                 name = _text(extended.get(b"path", b"")) or f"{prefix}/{_text(header[:100])}"
-                link = _text(extended.get(b"linkpath") or header[157:257])
+                member = tarfile.TarInfo(name.removeprefix("/"))
+                member.linkname = _text(extended.get(b"linkpath") or header[157:257])
                 size = size if kind in tarfile.REGULAR_TYPES else 0
-                yield Member(name.removeprefix("/"), kind, link, start, size)
+                member.type, member.offset_data, member.size = kind, start, size
+                yield member
                 extended = {}
             stream.seek(start + size + -size % _BLOCK)
 

@@ -19,6 +19,7 @@ from trtstack.errors import BadInput
 from trtstack.layers.entries import FILE, PROGRAM, Entry, parents
 from trtstack.layers.readers.formats import opened
 from trtstack.layers.readers.member import Damaged, Member
+from trtstack.oci.overlay import follow_links
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +27,6 @@ Place = Callable[[str], str | None]
 """A path in the archive -> its path in the result, or None to leave it out."""
 
 _ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:")
-_MOST_HOPS = 40
 _FIX = "Check the URL and the file, or pack the archive again."
 
 
@@ -93,23 +93,16 @@ def _read(archive: Path, file_name: str, visit: Callable[[Member], None]) -> Non
 
 
 def _resolve(path: str, links: dict[str, str], follow_last: bool = True) -> str | None:
-    """Where a path leads, as a file system would find it. None is outside, or in a loop."""
-    done: list[str] = []
-    todo, hops = _names(path)[::-1], 0
-    while todo:
-        name = todo.pop()
-        target = links.get("/".join([*done, name])) if todo or follow_last else None
-        if name == "..":
-            if not done:
-                return None
-            done.pop()
-        elif target is None:
-            done.append(name)
-        elif _ABSOLUTE.match(target) or (hops := hops + 1) > _MOST_HOPS:
-            return None
-        else:
-            todo += _names(target)[::-1]
-    return "/".join(done)
+    """Where a path leads, with either kind of slash. None is outside the archive, or in a loop."""
+
+    def link_at(inner: str) -> str | None:
+        target = links.get(inner)
+        return target and ("/" if _ABSOLUTE.match(target) else target.replace("\\", "/"))
+
+    names = _names(path)
+    last = [] if follow_last or names[-1:] in ([], [".."]) else [names.pop()]
+    real = follow_links("/".join(names), link_at, confined=True)
+    return None if real is None else posixpath.join(real, *last)
 
 
 def _names(path: str) -> list[str]:
