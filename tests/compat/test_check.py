@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from support.cli import trtstack
 from support.manifests import findings_of, target_of, write
-from support.needs import REPO, shared
+from support.needs import REPO
 from trtstack.compat import facts
 from trtstack.compat.check import check_target, require
 from trtstack.errors import BadInput, Failed
@@ -19,7 +19,7 @@ WRONG = "tensorrt: 8.5, cuda: 12.1, python: 3.12, toolchain: {gcc: 14}"
 
 
 def test_public_bug_reports_get_their_findings():
-    cases = yaml.safe_load(shared("cases/versions.yaml").read_text("utf-8"))
+    cases = yaml.safe_load((REPO / "tests/compat/bug_reports.yaml").read_text("utf-8"))
     missed = []
     for case in cases:
         target = target_of(yaml.safe_dump(case["manifest"]))
