@@ -1,6 +1,7 @@
 """`doctor`: why a library or an engine does not load."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from trtstack import pipeline
@@ -24,17 +25,18 @@ _FIELDS = ("severity", "library", "needed_by", "message", "fix")
 
 def run(flags: tasks.Doctor) -> int:
     binaries, locked = flags.binary or [], None
-    if flags.stack or flags.target:
-        stack, target = one_target(flags.stack, flags.target)
-        lock = locking.current(stack, target)
-        with open_store(stack, offline=True) as store:
+    with ExitStack() as held:  # An open store keeps `gc` away from the image's layers.
+        if flags.stack or flags.target:
+            stack, target = one_target(flags.stack, flags.target)
+            lock = locking.current(stack, target)
+            store = held.enter_context(open_store(stack, offline=True))
             built = None if binaries or flags.engine else pipeline.existing(stack, target, store)
             locked = diagnosis.LockedStack(target, lock, built.image if built else None)
-    if flags.engine is None:
-        examined, more = diagnosis.diagnose(binaries, flags.path, locked)
-    else:
-        examined, destination = diagnosis.find_destination(binaries, flags.path, locked)
-        more = list(portability.explain(Path(flags.engine), destination))
+        if flags.engine is None:
+            examined, more = diagnosis.diagnose(binaries, flags.path, locked)
+        else:
+            examined, destination = diagnosis.find_destination(binaries, flags.path, locked)
+            more = list(portability.explain(Path(flags.engine), destination))
     findings = merge_findings([*(finding for one in examined for finding in one.findings), *more])
     if flags.json:
         rows = [{name: getattr(finding, name) for name in _FIELDS} for finding in findings]
