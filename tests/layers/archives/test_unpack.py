@@ -58,26 +58,26 @@ def test_a_cut_archive_is_named(tmp_path, name):
 
 
 @pytest.mark.parametrize("name", FORMATS[1:])
-@settings(max_examples=30)
-@given(position=st.integers(0, 10**6))
-def test_a_flipped_byte_is_refused_or_harmless(tmp_path_factory, name, position):
-    archive = pack(tmp_path_factory.mktemp("flip") / name, TREE)
-    data = bytearray(archive.read_bytes())
-    data[position % len(data)] ^= 0x55
-    archive.write_bytes(data)
-    try:
-        entries = unpacked(archive)
-    except BadInput as error:
-        assert name in error.message
-    else:
-        # Only zstd's checksum is optional; zip's covers contents and not names.
-        assert name == "a.tar.zst" or set(view(entries).values()) <= set(TREE.values())
+def test_a_flipped_byte_is_refused_or_harmless(tmp_path, name):
+    whole = pack(tmp_path / name, TREE).read_bytes()
+    for position in range(len(STUB) if name == "a.exe" else 0, len(whole)):
+        data = bytearray(whole)
+        data[position] ^= 0x55
+        (tmp_path / name).write_bytes(data)
+        try:
+            entries = unpacked(tmp_path / name)
+        except BadInput as error:
+            assert f"{name} cannot be unpacked" in error.message
+        else:
+            # zstd's checksum is optional, and this archive has none.
+            assert name == "a.tar.zst" or view(entries) == TREE, position
 
 
 def test_a_tar_cut_or_garbled_between_members_is_not_taken_for_whole(tmp_path):
     whole = pack(tmp_path / "a.tar", {"one": b"1", "two": b"2"}).read_bytes()
-    for damaged, words in [(whole[:1024], "ends early"), (whole[:1024] + b"x" * 999, "garbled")]:
-        (tmp_path / "a.tar").write_bytes(damaged)
+    ends = {b"": "ends early", b"x" * 999: "garbled", b"x" + bytes(2047): "garbled"}
+    for end, words in ends.items():
+        (tmp_path / "a.tar").write_bytes(whole[:1024] + end)
         with pytest.raises(BadInput, match=words):
             unpacked(tmp_path / "a.tar")
 

@@ -1,4 +1,4 @@
-"""An archive -> entries, in one streaming pass.
+"""Turns an archive into a layer's entries, in one streaming pass.
 
 Contents go to numbered files, so no name from an archive reaches the host's disk, and the host
 needs neither links nor modes. Names and links in the entries stay below their common top.
@@ -17,7 +17,7 @@ from pathlib import Path
 from trtstack import progress
 from trtstack.errors import BadInput
 from trtstack.layers.entries import FILE, PROGRAM, Entry, parents
-from trtstack.layers.readers.formats import opened
+from trtstack.layers.readers.formats import open_members
 from trtstack.layers.readers.member import Damaged, Member
 from trtstack.oci.overlay import follow_links
 
@@ -79,16 +79,16 @@ def _read(archive: Path, file_name: str, visit: Callable[[Member], None]) -> Non
     with (
         archive.open("rb") as raw,
         progress.track(f"unpacking {file_name}") as update,
-        opened(raw) as members,
+        open_members(raw) as members,
     ):
 
-        def followed(member: Member) -> Iterator[bytes]:
+        def report_chunks(member: Member) -> Iterator[bytes]:
             for chunk in member.chunks():
                 update(raw.tell(), size)
                 yield chunk
 
         for member in members:
-            visit(replace(member, chunks=partial(followed, member)))
+            visit(replace(member, chunks=partial(report_chunks, member)))
         update(size, size)
 
 
@@ -145,6 +145,7 @@ class _Tree:
             raise Damaged(f"{member.name} is a hard link to {member.target}, which it lacks")
 
     def adopt(self, member: Member) -> None:
+        """On a second pass, save a file that was left out for the hard links to it."""
         if member.kind == "file":
             places = self.orphans.get(_resolve(member.name, self._links, False) or "", [])
             saved = self._save(member, "") if places else Entry("")

@@ -24,7 +24,7 @@ def members(file: Path, component: str = "pkg") -> Iterator[Iterator[Member]]:
                 outer = stack.enter_context(zipfile.ZipFile(stream))
                 names = [name for name in outer.namelist() if name.startswith(f"{component}-")]
                 stream = stack.enter_context(outer.open(min(names, default=component)))
-            yield stack.enter_context(formats.opened(stream))
+            yield stack.enter_context(formats.open_members(stream))
     except (Damaged, zipfile.BadZipFile, KeyError) as error:
         raise invalid(file, error) from error
 

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import stat
 import tarfile
@@ -10,32 +11,36 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import IO, Any
+from typing import IO, Any, Self
+
+import zstandard
 
 from trtstack.files import CHUNK
 from trtstack.layers.readers.member import Damaged, Member
 
 _ZSTD = b"\x28\xb5\x2f\xfd"
+_ZIP_ENTRY = b"PK\x01\x02"
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
+_GARBLED = "one of its headers is garbled"
 _FAULTS = (
     EOFError,
     NotImplementedError,
+    UnicodeDecodeError,
     gzip.BadGzipFile,
     lzma.LZMAError,
     tarfile.TarError,
     zipfile.BadZipFile,
     zlib.error,
+    zstandard.ZstdError,
 )
 
 
 @contextmanager
-def opened(raw: IO[bytes]) -> Iterator[Iterator[Member]]:
+def open_members(raw: IO[bytes]) -> Iterator[Iterator[Member]]:
     """The members, in the archive's order. A fault in reading them is raised as Damaged."""
-    import zstandard
-
     try:
         yield _members(raw)
-    except (*_FAULTS, zstandard.ZstdError) as error:
+    except _FAULTS as error:
         raise Damaged(str(error) or "it ends early") from error
     except OSError as error:
         if error.errno is not None:
@@ -44,8 +49,6 @@ def opened(raw: IO[bytes]) -> Iterator[Iterator[Member]]:
 
 
 def _members(raw: IO[bytes]) -> Iterator[Member]:
-    import zstandard
-
     head = raw.read(tarfile.BLOCKSIZE)
     raw.seek(0)
     if head[257:262] == b"ustar":
@@ -80,9 +83,22 @@ def _chunks(open_stream: Callable[[], IO[bytes] | None]) -> Iterator[bytes]:
         yield from iter(partial(stream.read, CHUNK), b"")
 
 
+class _CheckedHeader(tarfile.TarInfo):
+    """Refuses a garbled header, which tarfile would take for the end."""
+
+    @classmethod
+    def fromtarfile(cls, tar: tarfile.TarFile) -> Self:
+        try:
+            return super().fromtarfile(tar)
+        except tarfile.InvalidHeaderError:  # type: ignore[attr-defined]
+            if tar.offset:
+                raise Damaged(_GARBLED) from None
+            raise
+
+
 def _tar(stream: Any) -> Iterator[Member]:
     # Members are visited in order, so every seek goes forward and nothing is inflated twice.
-    with tarfile.TarFile(fileobj=stream, encoding="utf-8") as tar:
+    with tarfile.TarFile(fileobj=stream, encoding="utf-8", tarinfo=_CheckedHeader) as tar:
         for info in tar:
             if info.isdir():
                 yield Member(info.name, "folder")
@@ -93,16 +109,20 @@ def _tar(stream: Any) -> Iterator[Member]:
             elif info.isreg():
                 content = partial(_chunks, partial(tar.extractfile, info))
                 yield Member(info.name, "file", bool(info.mode & 0o100), chunks=content)
-        # tarfile takes a cut or garbled header for the end. Reading on also checks gzip's CRC.
+        # tarfile takes a cut header for the end. Reading on also checks gzip's CRC.
         if stream.tell() - tar.offset < tarfile.BLOCKSIZE:
             raise Damaged("it ends early")
         if any(chunk.strip(b"\0") for chunk in iter(partial(stream.read, CHUNK), b"")):
-            raise Damaged("one of its headers is garbled")
+            raise Damaged(_GARBLED)
 
 
 def _zip(raw: IO[bytes]) -> Iterator[Member]:
+    size = raw.seek(0, io.SEEK_END)
     with zipfile.ZipFile(raw) as archive:
         for info in archive.infolist():
+            # zipfile trusts offsets and lengths, so a wrong one can swallow the entries after it.
+            if not 0 <= info.header_offset < size or _ZIP_ENTRY in info.comment:
+                raise Damaged(_GARBLED)
             if info.flag_bits & _ENCRYPTED:
                 raise Damaged("it needs a password")
             name, mode = _zip_name(info), info.external_attr >> 16
