@@ -18,10 +18,12 @@ import sys
 import tarfile
 import tempfile
 import zipfile
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import zstandard
+from conda_package_streaming.package_streaming import stream_conda_info
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
@@ -240,10 +242,19 @@ def conda_packages():
     conda("win-64", "prefixed", "1.0", {"Library/prefixed.pc": File(f"prefix={PLACEHOLDER}\r\n")})
 
 
-def write_repodata():
-    """Only locking reads it, so it is not committed."""
-    from conda_package_streaming.package_streaming import stream_conda_info
+@contextmanager
+def solvable_channel():
+    """Give the channel its index for a while. Only locking reads it, so it is not committed."""
+    indexes = list(_write_repodata())
+    try:
+        yield
+    finally:
+        for file in indexes:
+            file.unlink()
+        shutil.rmtree(INPUTS / "conda/conda-forge")
 
+
+def _write_repodata():
     for folder in (INPUTS / "conda/golden").iterdir():
         repodata = {"info": {"subdir": folder.name}, "packages": {}, "packages.conda": {}}
         for file in sorted([*folder.glob("*.conda"), *folder.glob("*.tar.bz2")]):
@@ -406,15 +417,10 @@ def main():
     wheels()
     archives()
     print("the base image is", base_image())
-    indexes = list(write_repodata())
-    try:
+    with solvable_channel():
         for case in CASES:
             if not (GOLDEN / "lockfiles" / case.name).exists():
                 lock(case, trtstack)
-    finally:
-        for file in indexes:
-            file.unlink()
-        shutil.rmtree(INPUTS / "conda/conda-forge")
 
 
 if __name__ == "__main__":
