@@ -123,6 +123,7 @@ def test_engines_come_back_from_a_gpu_elsewhere(engines, workspace, models):
         (["--precision", "int8"], "Use fp32 or fp16"),
         (["--keep-fp32", "conv"], "Add --precision fp16"),
         (["--workspace", "4096"], "with a unit"),
+        (["--workspace", "1KiB"], "out of range"),
         (["--plugin", "gone.so"], "is not a file"),
     ],
 )

@@ -17,8 +17,8 @@ HALF, FULL = TensorProto.FLOAT16, TensorProto.FLOAT
 VECTOR = (FULL, [4])
 
 
-def converted(source, half=True, keep=()):
-    convert(source, path := source.parent / "converted" / source.name, half, keep)
+def converted(source, precision="fp16", keep=()):
+    convert(source, path := source.parent / "converted" / source.name, precision, keep)
     onnx.checker.check_model(path, full_check=True)
     return path
 
@@ -46,7 +46,7 @@ def test_kept_nodes_stay_fp32_with_no_rounding_between_them(tmp_path):
 
 
 def test_widening_keeps_the_types_of_inputs_and_outputs(tmp_path):
-    path = converted(small_model(tmp_path / "model.onnx", dtype=np.float16), half=False)
+    path = converted(small_model(tmp_path / "model.onnx", dtype=np.float16), precision="fp32")
     assert set(node_types(path).values()) == {FULL}
     assert run(path, x=np.ones((1, 3, 32, 32), np.float16))[0].dtype == np.float16
 
@@ -58,11 +58,11 @@ def test_decode_is_what_follows_the_last_convolutions():
     assert (found.count("Sigmoid"), found.count("Pow"), found.count("Conv")) == (3, 3, 0)
 
 
-@pytest.mark.parametrize("half", [True, False])
+@pytest.mark.parametrize("precision", ["fp16", "fp32"])
 @pytest.mark.parametrize("name", ["mnist-8.onnx", "yolov5n.onnx"])
-def test_trained_models_keep_their_answers(tmp_path, name, half):
+def test_trained_models_keep_their_answers(tmp_path, name, precision):
     source, path = shared(f"models/{name}"), tmp_path / name
-    convert(source, path, half)
+    convert(source, path, precision)
     onnx.checker.check_model(path, full_check=True)
     picture = yolov5n.picture(640, 640)[None]
     inputs = {"images": picture} if "yolo" in name else {"Input3": picture[:, :1, :28, :28]}
@@ -70,7 +70,7 @@ def test_trained_models_keep_their_answers(tmp_path, name, half):
     assert np.abs(found - expected).max() < 0.02 * np.abs(expected).max()
     convolutions = {node.name for node in onnx.load(path).graph.node if node.op_type == "Conv"}
     assert {kind for n, kind in node_types(path).items() if n in convolutions} == {
-        HALF if half else FULL
+        HALF if precision == "fp16" else FULL
     }
 
 
@@ -130,5 +130,5 @@ def test_any_graph_stays_valid_and_close_there_and_back(tmp_path_factory, steps)
     path = tmp_path_factory.mktemp("graph") / "m.onnx"
     source = write_model(path, nodes, {"x": VECTOR}, outputs, weights, opset=17)
     narrow, x = converted(source, keep=keep), np.float32([0.5, -0.2, 0.8, -0.9])
-    for changed in (narrow, converted(narrow, half=False)):
+    for changed in (narrow, converted(narrow, precision="fp32")):
         np.testing.assert_allclose(run(changed, x=x), run(source, x=x), rtol=0.01, atol=0.02)

@@ -16,8 +16,8 @@ from support.validation import (
     write_script,
 )
 from trtstack.engines.building import Engines
-from trtstack.engines.options import Options, parse_shapes
 from trtstack.engines.record import read_record
+from trtstack.engines.spec import BuildSpec, parse_shapes
 from trtstack.files import sha256_file
 from trtstack.jobs import without_python
 from trtstack.manifest.model import Build, ModelFile, TensorRT, Validate
@@ -60,7 +60,7 @@ def statuses(checks):
 
 def engine_row(subject, model, **options):
     folder = subject.prefix.parent
-    (row,) = Engines(subject, {model.name: model}, Options(**options), folder).build_here(
+    (row,) = Engines(subject, {model.name: model}, BuildSpec(**options), folder).build_here(
         folder / "out"
     )
     return row, (subject.prefix / "trtexec.calls").read_text() if row.engine else ""
@@ -116,7 +116,7 @@ def test_each_release_gets_its_own_options(stack, tmp_path, version, options):
         small_model(tmp_path / "model.onnx", batch="n"),
         precision="fp16",
         keep_fp32=() if version.startswith("7") else ("@decode",),
-        shapes=(parse_shapes("x=1x3x32x32,2x3x32x32,4x3x32x32"),),
+        shapes=dict([parse_shapes("x=1x3x32x32,2x3x32x32,4x3x32x32")]),
         workspace=256 << 20,
         plugins=(compile_library(tmp_path / "libown.so", ""),),
     )

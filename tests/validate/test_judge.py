@@ -16,7 +16,8 @@ from trtstack.files import sha256_file
 from trtstack.jobs.job import Job
 from trtstack.jobs.results import read_results
 from trtstack.manifest.model import ModelFile, TensorRT, Validate
-from trtstack.validate import model_checks, versions
+from trtstack.validate import model_checks
+from trtstack.validate.suite import plan_versions
 
 RTX = {"python": "3.12.1", "tensorrt": "1.4.0.76"}
 
@@ -35,7 +36,7 @@ class Elsewhere:
             validation=Validate.model_construct(**files),
         )
         self.job, self.folder = Job(subject), folder / "job"
-        self.planned = versions.plan(self.job) + model_checks.plan(self.job)
+        self.planned = plan_versions(self.job) + model_checks.plan(self.job)
         self.job.write(self.folder)
         self.results = self.folder / "results"
 
@@ -140,14 +141,14 @@ def test_a_model_with_fp16_ends_and_a_dynamic_batch_passes(tmp_path, store):
         tensor.CopyFrom(numpy_helper.from_array(half, tensor.name))
     onnx.save(model, path)
     elsewhere = Elsewhere(tmp_path, store, mnist=path).answer()
-    assert elsewhere.job.steps[1]["shapes"] == {"digits": ((100, 1, 28, 28),) * 3}
+    assert elsewhere.job.steps[1]["shapes"] == {"digits": [[100, 1, 28, 28]] * 3}
     assert elsewhere.check("mnist-infer").status == "passed"
 
 
 def test_the_tolerances_admit_fp16(elsewhere, tmp_path):
     models = {f"{name}-infer": tmp_path / f"{name}.onnx" for name in ("mnist", "yolov5")}
     for path in models.values():
-        precision.convert(elsewhere.folder / path.stem / path.name, path, half=True)
+        precision.convert(elsewhere.folder / path.stem / path.name, path, "fp16")
     elsewhere.answer(models=models)
     assert [elsewhere.check(name).status for name in models] == ["passed", "passed"]
 

@@ -9,15 +9,16 @@ import pytest
 from support.docker import client
 from support.needs import need, need_docker
 from support.validation import answer_job, compile_library
-from trtstack.jobs.execution import executed
+from trtstack.jobs.execution import run_job
 from trtstack.jobs.job import Job
 from trtstack.jobs.subject import PrefixSubject
 from trtstack.lock import locking
 from trtstack.manifest.load import load_stack
 from trtstack.manifest.model import Build
 from trtstack.sandbox import gpu
-from trtstack.validate import build_checks, versions
+from trtstack.validate import build_checks
 from trtstack.validate.model_checks import DATA
+from trtstack.validate.suite import plan_versions
 
 pytestmark = pytest.mark.slow
 
@@ -127,8 +128,8 @@ def test_a_removed_library_fails(workspace, export):
 def test_other_versions_than_the_locked_ones_fail(subject):
     locked = subject.lock.versions | {"tensorrt": "1.4.0.99", "cudart": "12.8.90"}
     job = Job(replace(subject, lock=replace(subject.lock, versions=locked)))
-    (planned,) = versions.plan(job)
-    with executed(job, "versions") as results:
+    (planned,) = plan_versions(job)
+    with run_job(job, "versions") as results:
         assert planned.judge(results) == (
             "failed",
             "CUDA 12.9 loads, but the lock has 12.8.90\n"
@@ -151,8 +152,8 @@ def test_plugins_must_reach_the_real_registry(subject, export, source, named, ve
     (export / "own" / build_checks.BUILD_RECORD).write_text(json.dumps(record))
     builds = (Build.model_construct(name="own", plugins=(named,)),)
     job = Job(replace(subject, target=subject.target.model_copy(update={"builds": builds})))
-    (planned,) = build_checks.plan_plugins(job, build_checks.source_builds(job.subject))
-    with executed(job, "plugins") as results:
+    (planned,) = build_checks.plan_plugins(job)
+    with run_job(job, "plugins") as results:
         assert planned.judge(results) == verdict
 
 

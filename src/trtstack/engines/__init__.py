@@ -1,1 +1,1 @@
-"""Builds and measures an engine for each model in a folder."""
+"""Builds engines from ONNX models as a BuildSpec says, measures them, and records them."""

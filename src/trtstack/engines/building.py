@@ -1,47 +1,47 @@
-"""From a folder of models to a folder of engines, here or by way of a job for another machine."""
+"""Builds a folder of engines from a folder of models, here or by a job on another machine."""
 
 import hashlib
 import logging
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pydantic import JsonValue
-
 from trtstack.doctor.hardware import Gpu
-from trtstack.engines import measuring, precision
+from trtstack.engines import job_steps, measuring, onnx_file, precision
+from trtstack.engines.job_steps import Batches
 from trtstack.engines.measuring import Row
-from trtstack.engines.options import Options, Shapes, shapes_for
+from trtstack.engines.onnx_file import BadModel, OnnxFile
 from trtstack.engines.record import EngineRecord, read_record, write_record
+from trtstack.engines.spec import BuildSpec, Profile, split_shapes_key
 from trtstack.errors import BadInput, Failed
 from trtstack.files import atomic_file, input_key, sha256_file
-from trtstack.jobs import onnx_file, releases
-from trtstack.jobs.execution import executed
+from trtstack.jobs import releases, versions
+from trtstack.jobs.build_outputs import NOT_BUILT, read_outputs
+from trtstack.jobs.execution import run_job
 from trtstack.jobs.job import Job
-from trtstack.jobs.onnx_file import BadModel, Batches, OnnxFile, Profile
 from trtstack.jobs.results import RUN_AGAIN, Results, read_results
 from trtstack.jobs.subject import Subject
-from trtstack.validate import build_checks, versions
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class _Order:
-    """One model, with the options as they apply to it."""
-
+class _Model:
     name: str
     path: Path
-    model: OnnxFile
+    file: OnnxFile
     sha256: str
-    profiles: dict[str, Profile]
-    keep_fp32: list[str]
+    spec: BuildSpec
+    """With this model's own inputs and nodes, in place of patterns."""
+
+    def engine_in(self, out: Path) -> Path:
+        return (out / self.name).with_suffix(".engine")
 
 
 @dataclass(frozen=True)
 class _Queued:
-    order: _Order
+    model: _Model
     key: str
     batches: Batches | None
 
@@ -57,33 +57,55 @@ def find_models(folder: Path) -> dict[str, Path]:
     raise BadInput(f"{folder} holds no .onnx file", "Name the folder with the ONNX files.")
 
 
+def choose_shapes(name: str, model: OnnxFile, given: Mapping[str, Profile]) -> dict[str, Profile]:
+    """Find each dynamic input's shapes. Those that name the model win over those that do not."""
+    chosen = {}
+    for tensor in (tensor for tensor in model.inputs if tensor.dynamic):
+        if not (profile := given.get(f"{name}:{tensor.name}") or given.get(tensor.name)):
+            raise BadModel(
+                f"its input {tensor.name} is dynamic ({tensor.spelled}); "
+                f"add --shapes {tensor.name}=MIN,OPT,MAX"
+            )
+        if not all(map(tensor.fits, profile)):
+            raise BadModel(
+                f"--shapes does not fit its input {tensor.name}, which is {tensor.spelled}; "
+                f"for this model alone, write --shapes {name}:{tensor.name}=MIN,OPT,MAX"
+            )
+        chosen[tensor.name] = profile
+    return chosen
+
+
 class Engines:
+    """The engines of several models. Where a model cannot go on, its Row stands in its place."""
+
     def __init__(
-        self, subject: Subject, models: dict[str, Path], options: Options, scratch: Path
+        self, subject: Subject, models: dict[str, Path], spec: BuildSpec, scratch: Path
     ) -> None:
-        self._subject, self._options, self._scratch = subject, options, scratch
-        self._stack_plugins = build_checks.plugin_libraries(subject)
-        self._plugin_hashes = self._hash_plugins()
-        self._used: set[Shapes | str] = set()
-        self._orders = [self._order(name, path) for name, path in models.items()]
+        self._subject, self._spec, self._scratch = subject, spec, scratch
+        self._stack_plugins: list[str] = []
+        self._plugin_hashes = {path.name: sha256_file(path) for path in spec.plugins}
+        self._add_stack_plugins()
+        self._used_shapes: set[str] = set()
+        self._used_globs: set[str] = set()
+        self._models = [self._read_model(name, path) for name, path in models.items()]
         self._require_all_used()
 
     def build_here(self, out: Path) -> Iterator[Row]:
-        """One job for each model, so that an interruption loses only the engine under way."""
-        with executed(self._new_job(), "looking for a GPU") as probe:
+        """Run one job for each model, so that an interruption loses only the engine under way."""
+        with run_job(self._new_job(), "looking for a GPU") as probe:
             self._require_locked_tensorrt(probe)
-        for index, order in enumerate(self._orders):
-            row = order if isinstance(order, Row) else self._unchanged(order, probe.gpu, out)
+        for index, model in enumerate(self._models):
+            row = model if isinstance(model, Row) else self._find_unchanged(model, probe.gpu, out)
             job = Job(self._subject)
-            queued = row or self._queue(job, index, order)
+            queued = row or self._queue(job, index, model)
             if isinstance(queued, Row):
                 yield queued
                 continue
-            with executed(job, queued.order.name) as results:
+            with run_job(job, queued.model.name) as results:
                 yield self._collect(queued, results, out)
 
     def write_job(self, folder: Path) -> list[Row]:
-        """Returns the models that cannot be in it."""
+        """Write one job for all the models, and return the rows of those that cannot be in it."""
         job, queued = self._whole_job()
         job.write(folder)
         return [row for row in queued if isinstance(row, Row)]
@@ -96,75 +118,68 @@ class Engines:
 
     def _new_job(self) -> Job:
         job = Job(self._subject)
-        versions.plan(job)
+        job.add_step(versions.STEP, versions.STEP)
         return job
 
     def _whole_job(self) -> tuple[Job, Sequence[_Queued | Row]]:
         job = self._new_job()
-        return job, [self._queue(job, index, order) for index, order in enumerate(self._orders)]
+        return job, [self._queue(job, index, model) for index, model in enumerate(self._models)]
 
     def _require_locked_tensorrt(self, results: Results) -> None:
-        if problem := versions.other_tensorrt(results, self._subject.lock):
+        if problem := versions.tensorrt_mismatch(results, self._subject.lock):
             raise Failed(problem, "Run it in the stack's image or export, and `validate` that.")
 
-    def _hash_plugins(self) -> dict[str, str]:
+    def _add_stack_plugins(self) -> None:
+        """List and hash the source builds' plugins. TensorRT loads TensorRT-OSS's by itself."""
         subject = self._subject
-        hashes = {path.name: sha256_file(path) for path in self._options.plugins}
-        for build in build_checks.source_builds(subject):
+        for build in read_outputs(subject):
+            if build.creators and build.record is None:
+                fix = "Build it, or take it out of `builds`."
+                raise BadInput(f"{build.name}: {NOT_BUILT}", fix)
+            self._stack_plugins += build.libraries if build.creators else []
             for library in build.libraries if build.registers else ():
                 with subject.files.open(subject.path(library)) as content:
-                    hashes[library.rpartition("/")[2]] = hashlib.sha256(content[:]).hexdigest()
-        return hashes
+                    digest = hashlib.sha256(content[:]).hexdigest()
+                self._plugin_hashes[library.rpartition("/")[2]] = digest
 
-    def _order(self, name: str, path: Path) -> _Order | Row:
-        options = self._options
+    def _read_model(self, name: str, path: Path) -> _Model | Row:
+        spec = self._spec
         try:
-            model = onnx_file.describe(path)
-            inputs = {tensor.name for tensor in model.inputs if tensor.dynamic}
-            self._used |= {
-                s for s in options.shapes if s.input in inputs and s.model in (None, name)
-            }
+            file = onnx_file.describe(path)
+            dynamic = [tensor.name for tensor in file.inputs if tensor.dynamic]
+            self._used_shapes |= {*dynamic, *(f"{name}:{tensor}" for tensor in dynamic)}
             kept = {}
-            if options.keep_fp32:
+            if spec.keep_fp32:
                 graph = onnx_file.load(path).graph
-                kept = {glob: precision.matching_nodes(graph, glob) for glob in options.keep_fp32}
-                self._used |= {glob for glob, nodes in kept.items() if nodes}
-            shapes = shapes_for(name, model, options.shapes)
+                kept = {glob: precision.matching_nodes(graph, glob) for glob in spec.keep_fp32}
+                self._used_globs |= {glob for glob, nodes in kept.items() if nodes}
+            shapes = choose_shapes(name, file, spec.shapes)
         except BadModel as error:
             return Row(name, "failed", str(error))
-        digest, *weights = map(sha256_file, [path, *(file for _, file in model.weights)])
+        digest, *weights = map(sha256_file, [path, *(place for _, place in file.weights)])
         digest = input_key(digest, weights) if weights else digest
-        profiles = {tensor: chosen.profile for tensor, chosen in shapes.items()}
-        return _Order(name, path, model, digest, profiles, sorted(set().union(*kept.values())))
+        own = {"shapes": shapes, "keep_fp32": tuple(sorted(set().union(*kept.values())))}
+        return _Model(name, path, file, digest, spec.model_copy(update=own))
 
     def _require_all_used(self) -> None:
-        for shapes in self._options.shapes:
-            if shapes not in self._used:
-                owner = f"{shapes.model} has no" if shapes.model else "no model has a"
-                log.warning("--shapes: %s dynamic input named %s", owner, shapes.input)
-        if unused := [glob for glob in self._options.keep_fp32 if glob not in self._used]:
+        for key in self._spec.shapes:
+            if key not in self._used_shapes:
+                model, tensor = split_shapes_key(key)
+                owner = f"{model} has no" if model else "no model has a"
+                log.warning("--shapes: %s dynamic input named %s", owner, tensor)
+        if unused := [glob for glob in self._spec.keep_fp32 if glob not in self._used_globs]:
             raise BadInput(
                 f"--keep-fp32: no model has a node named {unused[0]}",
                 f"Give a node's name, a glob such as '/model.24/*', or {precision.DECODE}.",
             )
 
-    def _record(self, order: _Order, gpu: Gpu | None) -> EngineRecord:
-        """What an engine of this order is built from, with and for."""
-        target, options = self._subject.target, self._options
-        shapes: JsonValue = {
-            name: ["x".join(map(str, shape)) for shape in profile]
-            for name, profile in order.profiles.items()
-        }
+    def _record(self, model: _Model, gpu: Gpu | None, engine: Path) -> EngineRecord:
+        target = self._subject.target
         return EngineRecord(
-            model=order.path.name,
-            model_sha256=order.sha256,
-            engine_sha256="",
-            options={
-                "precision": options.precision,
-                "keep_fp32": [*order.keep_fp32],
-                "shapes": shapes,
-                "workspace": options.workspace,
-            },
+            model=model.path.name,
+            model_sha256=model.sha256,
+            engine_sha256=sha256_file(engine),
+            options=model.spec.record_options(),
             tensorrt=self._subject.lock.versions["tensorrt"],
             flavor=target.tensorrt.flavor if target.tensorrt else "full",
             platform=target.platform,
@@ -172,8 +187,8 @@ class Engines:
             plugins=self._plugin_hashes,
         )
 
-    def _unchanged(self, order: _Order, gpu: Gpu | None, out: Path) -> Row | None:
-        engine = _engine_path(out, order)
+    def _find_unchanged(self, model: _Model, gpu: Gpu | None, out: Path) -> Row | None:
+        engine = model.engine_in(out)
         try:
             old = read_record(engine)
         except BadInput as error:
@@ -181,55 +196,48 @@ class Engines:
             return None
         if old is None or not engine.is_file():
             return None
-        now = {"engine_sha256": sha256_file(engine), "results": old.results}
-        if old != self._record(order, gpu).model_copy(update=now):
+        new = self._record(model, gpu, engine)
+        if (old.key, old.engine_sha256) != (new.key, new.engine_sha256):
             return None
-        return Row.recalled(order.name, engine, old.results)
+        return Row.from_record(model.name, engine, old.results)
 
-    def _queue(self, job: Job, index: int, order: _Order | Row) -> _Queued | Row:
-        if isinstance(order, Row):
-            return order
-        key, options = f"model{index}", self._options
+    def _queue(self, job: Job, index: int, model: _Model | Row) -> _Queued | Row:
+        if isinstance(model, Row):
+            return model
+        key, spec = f"model{index}", model.spec
         try:
-            model = self._in_precision(order, self._scratch / f"{key}.onnx")
+            file = self._convert(model, self._scratch / f"{key}.onnx")
         except BadModel as error:
-            return Row(order.name, "failed", str(error))
+            return Row(model.name, "failed", str(error))
         plugins = {
             "stack_plugins": self._stack_plugins,
-            "plugins": [job.add_file(f"plugins/{path.name}", path) for path in options.plugins],
+            "plugins": [job.add_file(f"plugins/{path.name}", path) for path in spec.plugins],
         }
-        onnx_file.add_build(
-            job, key, model, order.profiles, options.workspace, order.keep_fp32, **plugins
-        )
-        batches = measuring.sample_inputs(model, order.profiles)
+        job_steps.add_build(job, key, file, spec, **plugins)
+        batches = measuring.sample_inputs(file, spec.shapes)
         if batches is not None:
-            onnx_file.add_infer(job, key, model, batches, **plugins)
-        return _Queued(order, key, batches)
+            job_steps.add_infer(job, key, file, batches, **plugins)
+        return _Queued(model, key, batches)
 
-    def _in_precision(self, order: _Order, converted: Path) -> OnnxFile:
-        wanted, subject = self._options.precision, self._subject
-        if wanted == "fp16" and not releases.is_strongly_typed(subject.target, subject.lock):
-            return replace(order.model, half=True)
-        if wanted == "fp16" or (wanted == "fp32" and order.model.half):
-            precision.convert(order.path, converted, wanted == "fp16", order.keep_fp32)
-            model = onnx_file.describe(converted)
-            return replace(model, half=model.half or wanted == "fp16")
-        return order.model
+    def _convert(self, model: _Model, to: Path) -> OnnxFile:
+        """Put the model in the spec's precision, unless it is there or a builder flag does it."""
+        wanted, subject = model.spec.precision, self._subject
+        typed = releases.is_strongly_typed(subject.target, subject.lock)
+        if wanted is None or (model.file.precision == "fp32" if wanted == "fp32" else not typed):
+            return model.file
+        precision.convert(model.path, to, wanted, model.spec.keep_fp32)
+        return onnx_file.describe(to)
 
     def _collect(self, queued: _Queued, results: Results, out: Path) -> Row:
-        order = queued.order
-        row = measuring.measure(order.name, order.model, queued.key, queued.batches, results)
+        model = queued.model
+        row = measuring.measure(model.name, model.file, queued.key, queued.batches, results)
         if row.status != "built":
             return row
-        made, engine = results.folder / onnx_file.engine_file(queued.key), _engine_path(out, order)
+        made, engine = results.folder / job_steps.engine_file(queued.key), model.engine_in(out)
         if not made.is_file() or made.stat().st_size != row.size:
             raise BadInput(f"{made} is missing or incomplete", RUN_AGAIN)
         with made.open("rb") as source, atomic_file(engine) as copy:
             shutil.copyfileobj(source, copy)
-        now = {"engine_sha256": sha256_file(engine), "results": row.measurements}
-        write_record(engine, self._record(order, results.gpu).model_copy(update=now))
+        record = self._record(model, results.gpu, engine)
+        write_record(engine, record.model_copy(update={"results": row.measurements}))
         return replace(row, engine=str(engine))
-
-
-def _engine_path(out: Path, order: _Order) -> Path:
-    return (out / order.name).with_suffix(".engine")

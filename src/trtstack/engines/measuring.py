@@ -1,17 +1,22 @@
 """A model's row in the table: how its build went, and its speed and error on a GPU."""
 
+import hashlib
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import TypeAdapter, ValidationError
 
-from trtstack.jobs import reference
-from trtstack.jobs.onnx_file import BadModel, Batches, OnnxFile, Profile
+from trtstack.engines import reference
+from trtstack.engines.job_steps import Batches
+from trtstack.engines.onnx_file import BadModel, OnnxFile
+from trtstack.engines.spec import Profile
 from trtstack.jobs.results import Results
-from trtstack.validate.yolov5n import seeded_bytes
+from trtstack.jobs.runner.tensors import DTYPES
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Row:
         return {k: v for k, v in asdict(self).items() if k not in ("model", "status", "engine")}
 
     @staticmethod
-    def recalled(model: str, engine: Path, measurements: Mapping[str, Any]) -> "Row | None":
+    def from_record(model: str, engine: Path, measurements: Mapping[str, Any]) -> "Row | None":
         """The row of a skipped engine, or None if its record's figures are damaged."""
         now = {"model": model, "status": "skipped", "engine": str(engine)}
         try:
@@ -44,9 +49,15 @@ class Row:
             return None
 
 
+def seeded_bytes(seed: str, *shape: int) -> NDArray[np.uint8]:
+    """Noise from a hash, which unlike numpy's generators is the same in every release."""
+    data = hashlib.shake_128(seed.encode()).digest(math.prod(shape))
+    return np.frombuffer(data, np.uint8).reshape(shape)
+
+
 def sample_inputs(model: OnnxFile, profiles: Mapping[str, Profile]) -> Batches | None:
     """One seeded batch: floats from 0 to 1, bytes, and otherwise 0 or 1, which index safely."""
-    if not model.feedable:
+    if any(tensor.dtype not in DTYPES for tensor in model.inputs):
         return None
     batches: Batches = {}
     for tensor in model.inputs:
@@ -55,14 +66,13 @@ def sample_inputs(model: OnnxFile, profiles: Mapping[str, Profile]) -> Batches |
         if tensor.dtype.startswith("float"):
             batches[tensor.name] = noise.astype(tensor.dtype) / 256
         else:
-            batches[tensor.name] = (noise & (255 if tensor.dtype == "uint8" else 1)).astype(
-                tensor.dtype
-            )
+            mask = 255 if tensor.dtype == "uint8" else 1
+            batches[tensor.name] = (noise & mask).astype(tensor.dtype)
     return batches
 
 
 def measure(name: str, model: OnnxFile, key: str, batches: Batches | None, results: Results) -> Row:
-    """The error is against `model` as the user has it, so it includes any change of precision."""
+    """Make a model's row. Its error is against the user's file, before any change of precision."""
     build = results.steps[f"{key}-build"]
     if build.status != "done":
         return Row(name, build.status, build.detail)

@@ -14,45 +14,47 @@ import numpy as np
 import onnx
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-from trtstack.jobs import onnx_file
-from trtstack.jobs.onnx_file import BadModel
+from trtstack.engines import onnx_file
+from trtstack.engines.onnx_file import BadModel
+from trtstack.engines.spec import Precision
 
 DECODE = "@decode"
-_FLOATS: dict[int, str] = {TensorProto.FLOAT: "fp32", TensorProto.FLOAT16: "fp16"}
+_TYPES: dict[Precision, int] = {"fp32": TensorProto.FLOAT, "fp16": TensorProto.FLOAT16}
+_FLOATS = {kind: precision for precision, kind in _TYPES.items()}
 _HEAVY = ("Conv", "ConvTranspose", "Gemm", "MatMul", "Einsum")
 _UNCHANGED = ("Constant", "QuantizeLinear", "DequantizeLinear", "If", "Loop", "Scan")
 _INLINE_LIMIT = 1 << 30  # One ONNX file holds 2 GiB, and widening doubles the weights.
 
 
-def node_name(node: NodeProto) -> str:
+def _node_name(node: NodeProto) -> str:
     return node.name or node.output[0]
 
 
 def matching_nodes(graph: onnx.GraphProto, pattern: str) -> list[str]:
-    """By a glob on their names. DECODE is all that has no convolution or product after it."""
+    """The nodes that a glob names, or for DECODE, all with no convolution or product after them."""
     if pattern != DECODE:
-        names = map(node_name, graph.node)
+        names = map(_node_name, graph.node)
         return [name for name in names if name == pattern or fnmatch.fnmatchcase(name, pattern)]
     before_heavy: set[str] = set()
     tail = []
-    for node in reversed(_in_order(graph)):
+    for node in reversed(_sort_nodes(graph)):
         if node.op_type in _HEAVY or before_heavy.intersection(node.output):
             before_heavy.update(node.input)
         else:
-            tail.append(node_name(node))
+            tail.append(_node_name(node))
     return tail[::-1]
 
 
-def convert(source: Path, to: Path, half: bool, keep_fp32: Collection[str] = ()) -> None:
-    """Write the model at `source` to `to`, in fp16 but for the named nodes, or all in fp32."""
+def convert(source: Path, to: Path, precision: Precision, keep_fp32: Collection[str] = ()) -> None:
+    """Write the model at `source` to `to`, in that precision but for the named nodes."""
     model = onnx_file.load(source)
-    nodes = copy.deepcopy(_in_order(model.graph))
+    nodes = copy.deepcopy(_sort_nodes(model.graph))
     del model.graph.node[:]
     model.graph.node.extend(nodes)
     try:
         model = onnx.shape_inference.infer_shapes(model)
         onnx.load_external_data_for_model(model, str(source.parent))
-        _Conversion(model).run(half, set(keep_fp32))
+        _Conversion(model).run(_TYPES[precision], set(keep_fp32))
     except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError, ValueError) as error:
         raise BadModel(f"its precision cannot be changed: {error}") from None
     model.ir_version = max(model.ir_version, 4)  # Before it, weights had to be inputs too.
@@ -70,8 +72,8 @@ def _reads(node: NodeProto) -> Iterator[str]:
             yield from (name for inner in graph.node for name in _reads(inner))
 
 
-def _in_order(graph: onnx.GraphProto) -> list[NodeProto]:
-    """Each node after those that it reads. ONNX demands that, but exporters do not all comply."""
+def _sort_nodes(graph: onnx.GraphProto) -> list[NodeProto]:
+    """Put each node after those that it reads, as ONNX demands and not all exporters do."""
     makers = {name: i for i, node in enumerate(graph.node) for name in node.output if name}
     needs = {
         i: [makers[n] for n in _reads(node) if n in makers] for i, node in enumerate(graph.node)
@@ -102,17 +104,17 @@ class _Conversion:
         """For each tensor, its name in each type that it has so far, the most exact first."""
         self.nodes: list[NodeProto] = []
 
-    def run(self, half: bool, keep_fp32: set[str]) -> None:
+    def run(self, wanted: int, keep_fp32: set[str]) -> None:
         for original in self.graph.node:
             node = NodeProto()
             node.CopyFrom(original)
             varies = any(name in self.varying for name in _reads(node))
             if varies and node.op_type not in ("Shape", "Size"):
                 self.varying.update(node.output)
-            if not half or node_name(node) in keep_fp32:
+            if wanted == TensorProto.FLOAT or _node_name(node) in keep_fp32:
                 self._retype(node, TensorProto.FLOAT)
             else:
-                self._retype(node, TensorProto.FLOAT16 if varies else None)
+                self._retype(node, wanted if varies else None)
             self.nodes.append(node)
         for value in self.graph.output:
             self._form(value.name, self.types[value.name])

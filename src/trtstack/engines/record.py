@@ -7,22 +7,20 @@ from pydantic import BaseModel, ConfigDict, JsonValue
 
 from trtstack import versioned_json
 from trtstack.doctor.hardware import Gpu
-from trtstack.files import write_file
+from trtstack.files import input_key, write_file
 from trtstack.platforms import PlatformName
 
 FORMAT = 1
 _REBUILD = "Build the engine again with `trtstack engines`."
 
 
-class _Record(BaseModel):
+class EngineRecord(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-
-class EngineRecord(_Record):
     model: str
     """The ONNX file's name."""
     model_sha256: str
-    """Covers external weights too."""
+    """Of the ONNX file and its external weights."""
     engine_sha256: str
     options: dict[str, JsonValue] = {}
     tensorrt: str
@@ -34,6 +32,11 @@ class EngineRecord(_Record):
     """The file name and sha256 of each plugin library that was loaded."""
     results: dict[str, JsonValue] = {}
     """What was measured, so that a skipped engine keeps its row in the table."""
+
+    @property
+    def key(self) -> str:
+        """The hash of all that the engine is built from. While it holds, the engine is current."""
+        return input_key(self.model_dump(exclude={"engine_sha256", "results"}))
 
 
 class _Stored(EngineRecord, versioned_json.Versioned):
@@ -50,7 +53,7 @@ def write_record(engine: Path, record: EngineRecord) -> None:
 
 
 def read_record(engine: Path) -> EngineRecord | None:
-    """None if there is no record. A damaged or newer one is BadInput."""
+    """Read the record beside an engine, if it has one. A damaged or newer one is BadInput."""
     path = record_path(engine)
     if not path.is_file():
         return None

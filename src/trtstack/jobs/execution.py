@@ -8,16 +8,16 @@ from trtstack import progress
 from trtstack.errors import Failed
 from trtstack.jobs import releases, without_python
 from trtstack.jobs.job import START_FILE, Job
-from trtstack.jobs.results import Results, Step, read_results, uniform_results
-from trtstack.jobs.runner.context import Context, Stop
+from trtstack.jobs.results import Results, StepResult, read_results
+from trtstack.jobs.runner.job import RunningJob, Stop
 from trtstack.jobs.runner.main import RESULTS
 from trtstack.process import Completed
 from trtstack.sandbox.model import Invocation, Mount, NoSandbox, Sandbox
 
 
 @contextmanager
-def executed(job: Job, label: str) -> Iterator[Results]:
-    """The job's results, whose files last until the block ends."""
+def run_job(job: Job, label: str) -> Iterator[Results]:
+    """Run the job and yield its results, whose files last until the block ends."""
     subject = job.subject
     with subject.store.scratch() as scratch:
         folder, results = scratch / "job", scratch / "results"
@@ -29,11 +29,15 @@ def executed(job: Job, label: str) -> Iterator[Results]:
         try:
             with subject.sandbox() as sandbox, progress.track(label, "steps") as update:
                 done = _run(job, sandbox, folder, results, update)
-            unstarted = Step(status="failed", detail=f"the runner did not start\n{done.tail(5)}")
+            unstarted = StepResult(
+                status="failed", detail=f"the runner did not start\n{done.tail(5)}"
+            )
         except NoSandbox as error:
-            unstarted = Step(status="not_run", detail=error.message)
-        started = (results / RESULTS).exists()
-        yield read_results(results, job) if started else uniform_results(results, job, unstarted)
+            unstarted = StepResult(status="not_run", detail=error.message)
+        if (results / RESULTS).exists():
+            yield read_results(results, job)
+        else:
+            yield Results(results, {step["name"]: unstarted for step in job.steps})
 
 
 def _run(
@@ -66,6 +70,6 @@ def _run(
             raise Stop(error.message) from None
         return done.status, done.output
 
-    context = Context(job.document, folder, results, seen_job, seen_results, root, launch)
-    without_python.run_job(context, python if "python" in subject.lock.versions else None)
+    running = RunningJob(job.document, folder, results, seen_job, seen_results, root, launch)
+    without_python.run_from_host(running, python if "python" in subject.lock.versions else None)
     return Completed(0)

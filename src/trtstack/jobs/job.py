@@ -9,7 +9,7 @@ from pathlib import Path
 
 from trtstack.files import atomic_folder, input_key, sha256_file
 from trtstack.jobs import releases
-from trtstack.jobs.runner.context import FORMAT, Document
+from trtstack.jobs.runner.job import FORMAT, Document
 from trtstack.jobs.subject import Subject
 
 JOB_FILE, START_FILE = "job.json", "run.py"
@@ -33,7 +33,7 @@ main(folder)
 
 
 class Job:
-    """Complete once `document` has been read."""
+    """Gathers steps and files. Nothing may be added once `document` has been read."""
 
     def __init__(self, subject: Subject, step_timeout: int | None = None) -> None:
         self.subject = subject
@@ -51,7 +51,10 @@ class Job:
 
     @cached_property
     def document(self) -> Document:
-        """Its `id` covers the image and every file and step, so results fit no other job."""
+        """job.json. Its `id` hashes the rest, so results fit no other job.
+
+        Write a new key only where it is not at its default, or earlier results will be refused.
+        """
         target, lock = self.subject.target, self.subject.lock
         document = {
             "format": FORMAT,
@@ -63,17 +66,17 @@ class Job:
             "libraries": releases.library_names(target, lock),
             "step_timeout": self._step_timeout,
             "steps": self.steps,
-            "files": {name: content_sha256(content) for name, content in self._files.items()},
+            "files": {name: _hash(content) for name, content in self._files.items()},
         }
         return {"id": input_key(document), **document}
 
     def write(self, folder: Path, place: Callable[[Path, Path], object] = shutil.copyfile) -> None:
-        """`place` puts a file that is on disk into the folder."""
+        """Write the job and its runner. `place` puts a file that is on disk into the folder."""
         runner = (Path(__file__).parent / "runner").glob("*.py")
         files = self._files | {f"runner/{path.name}": path.read_bytes() for path in runner}
         files[START_FILE] = _START.encode()
         files[JOB_FILE] = json.dumps(self.document, indent=1).encode()
-        with atomic_folder(folder, "runner/context.py") as draft:
+        with atomic_folder(folder, "runner/main.py") as draft:
             for name, content in files.items():
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 if isinstance(content, bytes):
@@ -82,7 +85,7 @@ class Job:
                     place(content, draft / name)
 
 
-def content_sha256(content: Path | bytes) -> str:
+def _hash(content: Path | bytes) -> str:
     if isinstance(content, Path):
         return sha256_file(content)
     return hashlib.sha256(content).hexdigest()

@@ -1,6 +1,6 @@
 """What the runner must know about a stack's releases of TensorRT, CUDA and cuDNN."""
 
-from trtstack.jobs.runner.context import Document
+from trtstack.jobs.runner.job import Document
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
 

@@ -1,4 +1,4 @@
-"""What the runner brought back."""
+"""Reads the results that the runner wrote for a job."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,14 +10,14 @@ from trtstack import versioned_json
 from trtstack.doctor.hardware import Gpu
 from trtstack.errors import BadInput
 from trtstack.jobs.job import JOB_FILE, Job
-from trtstack.jobs.runner.context import FORMAT
+from trtstack.jobs.runner.job import FORMAT
 from trtstack.jobs.runner.main import RESULTS
 from trtstack.jobs.runner.tensors import DTYPES
 
 RUN_AGAIN = "Run the job again, and bring back its whole results folder."
 
 
-def _known(dtype: str) -> str:
+def _require_known(dtype: str) -> str:
     if dtype not in DTYPES:
         raise ValueError(f"unknown type {dtype}")
     return dtype
@@ -25,18 +25,18 @@ def _known(dtype: str) -> str:
 
 class Output(BaseModel):
     name: str
-    dtype: Annotated[str, AfterValidator(_known)]
+    dtype: Annotated[str, AfterValidator(_require_known)]
     shape: list[NonNegativeInt]
     """Of one batch."""
     file: str = Field(pattern=r"^[\w.-]+$")
 
 
-class Step(BaseModel):
-    """Each kind of step fills the fields that are its own."""
+class StepResult(BaseModel):
+    """How one step of a job ended. Each kind of step fills the fields that are its own."""
 
     status: Literal["done", "failed", "not_run"]
     detail: str = ""
-    components: dict[str, "Step"] = {}
+    components: dict[str, "StepResult"] = {}
     version: str = ""
     bindings: str = ""
     creators: list[str] = []
@@ -53,20 +53,20 @@ class _Document(BaseModel):
     job: str
     inside: bool
     gpu: Gpu | None
-    steps: dict[str, Step]
+    steps: dict[str, StepResult]
 
 
 @dataclass(frozen=True)
 class Results:
     folder: Path
-    steps: dict[str, Step]
+    steps: dict[str, StepResult]
     gpu: Gpu | None = None
     inside: bool = True
     """False if the job ran on a machine's own Python and TensorRT, not the stack's."""
 
 
 def read_results(folder: Path, job: Job) -> Results:
-    """`folder` is the results folder, or a job's folder that holds it."""
+    """Read the results in `folder`, or under it if it is the job's. Refuse another job's."""
     if (folder / JOB_FILE).is_file() and not (folder / RESULTS).is_file():
         folder /= "results"
     if not (path := folder / RESULTS).is_file():
@@ -77,11 +77,6 @@ def read_results(folder: Path, job: Job) -> Results:
             f"{path} is from another job: the image, the models or the flags have changed",
             "Use the flags that wrote the job, or write a new one with --job-out and run that.",
         )
-    unfinished = Step(status="failed", detail="the runner was stopped before this step ended")
+    unfinished = StepResult(status="failed", detail="the runner was stopped before this step ended")
     steps = {step["name"]: document.steps.get(step["name"], unfinished) for step in job.steps}
     return Results(folder, steps, document.gpu, document.inside)
-
-
-def uniform_results(folder: Path, job: Job, outcome: Step) -> Results:
-    """For a job that could not start."""
-    return Results(folder, {step["name"]: outcome for step in job.steps})

@@ -1,86 +1,31 @@
 """The checks on source builds: `gpu-archs`, `plugins` and `sample_onnx_mnist`."""
 
-import re
-from dataclasses import dataclass
-
-from pydantic import BaseModel
-
-from trtstack import versioned_json
-from trtstack.checks import Check
-from trtstack.errors import BadInput
+from trtstack.jobs.build_outputs import NOT_BUILT, BuildOutput, read_outputs
 from trtstack.jobs.job import Job
-from trtstack.jobs.results import Results, Step
+from trtstack.jobs.results import Results, StepResult
 from trtstack.jobs.subject import Subject
 from trtstack.layers.metadata import BUILD_RECORD
-from trtstack.validate.verdicts import Planned, Verdict, combined, verdict_of
+from trtstack.validate.verdicts import PlannedCheck, Verdict, combine, judge_step
 
-_FORMAT = 1
 _SAMPLE, _SAMPLE_DATA = "sample_onnx_mnist", "tensorrt/data/mnist"
-_SHARED_LIBRARY = re.compile(r"\.(so(\.\d+)*|dll)$")
-_OSS_PLUGINS = re.compile(r"/(lib)?nvinfer_plugin[^/]*$")
-_NOT_BUILT = "it has not been built here; on Windows, build-sources.ps1 does that"
 
 
-class _Record(BaseModel):
-    format: int
-    files: dict[str, list[int]]
-    """Every built library and program, with the SMs of its machine code."""
-    ctest: str | None = None
-    skipped: list[str] = []
-
-
-@dataclass(frozen=True)
-class Built:
-    name: str
-    record: _Record | None
-    registers: bool
-    creators: tuple[str, ...] = ()
-
-    @property
-    def libraries(self) -> list[str]:
-        """Under <root>. Of TensorRT-OSS's, only the one that holds the plugins."""
-        paths = [f"{self.name}/{file}" for file in (self.record.files if self.record else ())]
-        shared = [path for path in paths if _SHARED_LIBRARY.search(path)]
-        return [path for path in shared if self.name != "oss" or _OSS_PLUGINS.search(path)]
-
-
-def source_builds(subject: Subject) -> list[Built]:
-    def record(name: str) -> _Record | None:
-        if not subject.files.is_file(path := subject.path(f"{name}/{BUILD_RECORD}")):
-            return None
-        with subject.files.open(path) as content:
-            return versioned_json.parse(content[:], path, _Record, _FORMAT, "Build it again.")
-
-    target = subject.target
-    own = [Built(b.name, record(b.name), bool(b.plugins), b.plugins) for b in target.builds]
-    oss = [Built("oss", record("oss"), "plugins" in target.oss.components)] if target.oss else []
-    return oss + own
-
-
-def plugin_libraries(subject: Subject) -> list[str]:
-    """What an engine build must load. TensorRT finds the plugins of TensorRT-OSS by itself."""
-    builds = [build for build in source_builds(subject) if build.creators]
-    for build in builds:
-        if build.record is None:
-            raise BadInput(f"{build.name}: {_NOT_BUILT}", "Build it, or take it out of `builds`.")
-    return [library for build in builds for library in build.libraries]
-
-
-def _unbuilt(subject: Subject, build: Built) -> Verdict:
-    if subject.digest is None and subject.target.system.os == "windows":
-        return "not_run", f"{build.name}: {_NOT_BUILT}"
+def _judge_unbuilt(subject: Subject, build: BuildOutput) -> Verdict:
+    if subject.digest is None and subject.target.system.built_by_docker:
+        return "not_run", f"{build.name}: {NOT_BUILT}"
     return "failed", f"{build.name}: {BUILD_RECORD} is missing"
 
 
-def gpu_archs_check(subject: Subject, builds: list[Built]) -> Check:
-    chosen = sorted(subject.target.gpu_archs)
+def plan_gpu_archs(job: Job) -> list[PlannedCheck]:
+    subject = job.subject
+    chosen, builds = sorted(subject.target.gpu_archs), read_outputs(subject)
 
     def sms(numbers: list[int]) -> str:
         return "SM " + " ".join(map(str, sorted(set(numbers))))
 
-    def judge(build: Built) -> Verdict:
+    def judge(build: BuildOutput) -> Verdict:
         if (record := build.record) is None:
-            return _unbuilt(subject, build)
+            return _judge_unbuilt(subject, build)
         kernels = {file: found for file, found in record.files.items() if found}
         for file, found in kernels.items():
             if chosen and sorted(set(found)) != chosen:
@@ -94,11 +39,11 @@ def gpu_archs_check(subject: Subject, builds: list[Built]) -> Check:
         notes += [f"skipped {', '.join(record.skipped)}"] if record.skipped else []
         return "passed", f"{build.name}: {'; '.join(notes)}"
 
-    return Check("gpu-archs", *combined(map(judge, builds)))
+    return [PlannedCheck("gpu-archs", lambda _: combine(map(judge, builds)))] if builds else []
 
 
-def plan_plugins(job: Job, builds: list[Built]) -> list[Planned]:
-    subject = job.subject
+def plan_plugins(job: Job) -> list[PlannedCheck]:
+    subject, builds = job.subject, read_outputs(job.subject)
     steps: dict[str, str] = {}
     for index, build in enumerate(builds):
         if build.libraries and (subject.target.tensorrt or not build.registers):
@@ -109,46 +54,45 @@ def plan_plugins(job: Job, builds: list[Built]) -> list[Planned]:
                 registers=build.registers,
             )
 
-    def judge_one(build: Built, results: Results) -> Verdict:
+    def judge_one(build: BuildOutput, results: Results) -> Verdict:
         if build.record is None:
-            return _unbuilt(subject, build)
+            return _judge_unbuilt(subject, build)
         if build.name not in steps:
             lack = "the stack has no TensorRT" if build.libraries else "it has no shared library"
             return "failed", f"{build.name} cannot register plugins: {lack}"
         step = results.steps[steps[build.name]]
-        status, detail = verdict_of(step, lambda step: _registered(build, step))
+        status, detail = judge_step(step, lambda step: _judge_creators(build, step))
         return status, f"{build.name}: {detail}"
 
     def judge(results: Results) -> Verdict:
-        return combined(judge_one(build, results) for build in relevant)
+        return combine(judge_one(build, results) for build in relevant)
 
     relevant = [build for build in builds if build.registers or build.name in steps]
-    return [Planned("plugins", judge)] if relevant else []
+    return [PlannedCheck("plugins", judge)] if relevant else []
 
 
-def _registered(build: Built, step: Step) -> Verdict:
+def _judge_creators(build: BuildOutput, step: StepResult) -> Verdict:
     if not build.registers:
         return "passed", "loads; the manifest names no plugins"
     missing = ", ".join(name for name in build.creators if name not in step.creators)
     if not step.creators:
-        return "failed", "loads but registers nothing" + (
-            f"; expected {missing}" if missing else ""
-        )
+        expected = f"; expected {missing}" if missing else ""
+        return "failed", f"loads but registers nothing{expected}"
     if missing:
         return "failed", f"registers {', '.join(step.creators)}, but not {missing}"
     return "passed", f"registers {', '.join(build.creators) or f'{len(step.creators)} plugins'}"
 
 
-def plan_sample(job: Job, builds: list[Built]) -> list[Planned]:
+def plan_sample(job: Job) -> list[PlannedCheck]:
     subject = job.subject
     if not (subject.target.oss and "samples" in subject.target.oss.components):
         return []
-    if builds[0].record is None:
-        return [Planned(_SAMPLE, lambda _results: _unbuilt(subject, builds[0]))]
+    if (oss := read_outputs(subject)[0]).record is None:
+        return [PlannedCheck(_SAMPLE, lambda _: _judge_unbuilt(subject, oss))]
     data = _SAMPLE_DATA if subject.files.is_folder(subject.path(_SAMPLE_DATA)) else None
     job.add_step(_SAMPLE, "sample", program=f"oss/bin/{_SAMPLE}", data=data)
 
     def judge(results: Results) -> Verdict:
-        return verdict_of(results.steps[_SAMPLE], lambda _step: ("passed", "&&&& PASSED"))
+        return judge_step(results.steps[_SAMPLE], lambda _step: ("passed", "&&&& PASSED"))
 
-    return [Planned(_SAMPLE, judge)]
+    return [PlannedCheck(_SAMPLE, judge)]

@@ -51,7 +51,7 @@ def read(folder: Path, digest: str) -> list[Check] | None:
 
 
 def junit(suite_name: str, checks: Sequence[Check]) -> bytes:
-    """A check that did not run is `skipped`, never a pass."""
+    """The checks as JUnit XML. One that did not run is `skipped`, never a pass."""
     statuses = [check.status for check in checks]
     suites = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(

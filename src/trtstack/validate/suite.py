@@ -1,22 +1,23 @@
 """Every check that applies to a stack, run here or on a GPU elsewhere."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from trtstack.checks import Check
 from trtstack.files import write_file
-from trtstack.jobs.execution import executed
+from trtstack.jobs import versions
+from trtstack.jobs.execution import run_job
 from trtstack.jobs.job import Job
-from trtstack.jobs.results import Results, read_results
+from trtstack.jobs.results import Results, StepResult, read_results
 from trtstack.jobs.subject import ImageSubject, Subject
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Command, Target
 from trtstack.oci.image import Image
 from trtstack.store.store import Store
-from trtstack.validate import build_checks, versions
-from trtstack.validate.verdicts import Planned, Verdict, verdict_of
+from trtstack.validate import build_checks
+from trtstack.validate.verdicts import PlannedCheck, Verdict, combine, judge_step
 
 LOG_FILE = "validation.log"
 _STEP_TIMEOUT = 3600
@@ -25,67 +26,91 @@ _STEP_TIMEOUT = 3600
 def validate_image(
     target: Target, lock: Lock, image: Image, store: Store, folder: Path, require_gpu: bool = False
 ) -> list[Check]:
-    """TensorRT's and the commands' whole output goes to a log in `folder`."""
+    """Run every check on an image. All that its steps print goes to a log in `folder`."""
     return Suite(ImageSubject(target, lock, store, image)).run(folder, require_gpu)
 
 
 class Suite:
     def __init__(self, subject: Subject) -> None:
-        self.subject = subject
-        self.job = job = Job(subject, _STEP_TIMEOUT)
-        self._planned = versions.plan(job)
-        if subject.target.tensorrt:
-            from trtstack.validate import model_checks  # It imports numpy and onnx.
-
-            self._planned += model_checks.plan(job)
-        self._planned.append(_here("libraries", subject.libraries_check))
-        if builds := build_checks.source_builds(subject):
-            self._planned.append(
-                _here("gpu-archs", lambda: build_checks.gpu_archs_check(subject, builds))
-            )
-            self._planned += build_checks.plan_plugins(job, builds) + build_checks.plan_sample(
-                job, builds
-            )
-        for number, command in enumerate(subject.target.validation.commands, 1):
-            self._planned.append(_plan_command(job, f"command-{number}", command))
+        self.job = Job(subject, _STEP_TIMEOUT)
+        self._planned = [check for plan in _PLANS for check in plan(self.job)]
 
     def run(
         self, folder: Path, require_gpu: bool = False, elsewhere: Path | None = None
     ) -> list[Check]:
-        """`elsewhere` holds this job's results from another machine, which complete ours."""
+        """Run the checks here. `elsewhere` holds another machine's results, which complete ours."""
         theirs = read_results(elsewhere, self.job) if elsewhere else None
-        with executed(self.job, "validation") as ours:
+        with run_job(self.job, "validation") as ours:
             _keep_logs(self.job, ours, folder / LOG_FILE)
             checks = [planned.check(ours) for planned in self._planned]
         if theirs:
             pairs = zip(checks, self._planned, strict=True)
-            checks = [_completed(check, planned.check(theirs)) for check, planned in pairs]
-        return _all_required(checks) if require_gpu else checks
+            checks = [_merge(check, planned.check(theirs)) for check, planned in pairs]
+        return _fail_not_run(checks) if require_gpu else checks
 
 
-def _here(name: str, check: Callable[[], Check]) -> Planned:
-    """A check that reads files and runs nothing, so that no results change it."""
-    once = functools.cache(check)
-    return Planned(name, lambda _results: (once().status, once().detail))
+def plan_versions(job: Job) -> list[PlannedCheck]:
+    lock = job.subject.lock
+    if not (locked := [component for component in versions.TITLES if component in lock.versions]):
+        return []
+    job.add_step(versions.STEP, versions.STEP)
 
-
-def _plan_command(job: Job, step: str, command: Command) -> Planned:
-    if not isinstance(command.run, str):
-        job.add_step(step, "command", argv=list(command.run))
-    elif job.subject.target.system.os == "windows":
-        lines = ["@echo off", "chcp 65001 >nul", *command.run.splitlines(), ""]
-        job.add_step(
-            step, "command", script=job.add_file(f"{step}.cmd", "\r\n".join(lines).encode())
-        )
-    else:
-        job.add_step(
-            step, "command", script=job.add_file(f"{step}.sh", f"{command.run}\n".encode())
-        )
+    def judge_all(step: StepResult) -> Verdict:
+        return combine((versions.compare(step, lock, component) for component in locked), ", ")
 
     def judge(results: Results) -> Verdict:
-        return verdict_of(results.steps[step], lambda done: ("passed", done.detail))
+        if results.inside:
+            return judge_step(results.steps[versions.STEP], judge_all)
+        problem = versions.tensorrt_mismatch(results, lock)
+        return ("failed", problem) if problem else ("not_run", "the job ran outside the stack")
 
-    return Planned(command.name, judge)
+    return [PlannedCheck("versions", judge)]
+
+
+def _plan_models(job: Job) -> list[PlannedCheck]:
+    if not job.subject.target.tensorrt:
+        return []
+    from trtstack.validate import model_checks
+
+    return model_checks.plan(job)
+
+
+def _plan_libraries(job: Job) -> list[PlannedCheck]:
+    check = functools.cache(job.subject.libraries_check)  # It reads files, and needs no results.
+    return [PlannedCheck("libraries", lambda _: (check().status, check().detail))]
+
+
+def _plan_commands(job: Job) -> list[PlannedCheck]:
+    commands = enumerate(job.subject.target.validation.commands, 1)
+    return [_plan_command(job, f"command-{number}", command) for number, command in commands]
+
+
+def _plan_command(job: Job, step: str, command: Command) -> PlannedCheck:
+    if not isinstance(command.run, str):
+        job.add_step(step, "command", argv=list(command.run))
+    else:
+        name, text = f"{step}.sh", f"{command.run}\n"
+        if job.subject.target.system.shell == "cmd":
+            lines = ["@echo off", "chcp 65001 >nul", *command.run.splitlines(), ""]
+            name, text = f"{step}.cmd", "\r\n".join(lines)
+        job.add_step(step, "command", script=job.add_file(name, text.encode()))
+
+    def judge(results: Results) -> Verdict:
+        return judge_step(results.steps[step], lambda done: ("passed", done.detail))
+
+    return PlannedCheck(command.name, judge)
+
+
+_PLANS = (
+    plan_versions,
+    _plan_models,
+    _plan_libraries,
+    build_checks.plan_gpu_archs,
+    build_checks.plan_plugins,
+    build_checks.plan_sample,
+    _plan_commands,
+)
+"""In the report's order. Each adds its steps to the job, and returns the checks that apply."""
 
 
 def _keep_logs(job: Job, results: Results, path: Path) -> None:
@@ -94,12 +119,12 @@ def _keep_logs(job: Job, results: Results, path: Path) -> None:
     write_file(path, b"\n".join(parts))
 
 
-def _completed(ours: Check, theirs: Check) -> Check:
-    """A failure on either machine stands."""
+def _merge(ours: Check, theirs: Check) -> Check:
+    """Take the other machine's verdict if it ran the check. A failure on either stands."""
     return ours if ours.status == "failed" or theirs.status == "not_run" else theirs
 
 
-def _all_required(checks: Sequence[Check]) -> list[Check]:
+def _fail_not_run(checks: Sequence[Check]) -> list[Check]:
     return [
         replace(check, status="failed", detail=f"not run, with --require-gpu: {check.detail}")
         if check.status == "not_run"

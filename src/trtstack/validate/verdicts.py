@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from trtstack.checks import Check, Status
-from trtstack.jobs.results import Results, Step
+from trtstack.jobs.results import Results, StepResult
 
 Verdict = tuple[Status, str]
 
 
 @dataclass(frozen=True)
-class Planned:
+class PlannedCheck:
     name: str
     judge: Callable[[Results], Verdict]
 
@@ -18,13 +18,13 @@ class Planned:
         return Check(self.name, *self.judge(results))
 
 
-def verdict_of(step: Step, if_done: Callable[[Step], Verdict]) -> Verdict:
-    """A step that failed or did not run speaks for itself."""
+def judge_step(step: StepResult, if_done: Callable[[StepResult], Verdict]) -> Verdict:
+    """Judge a step with `if_done`. One that failed or did not run speaks for itself."""
     return if_done(step) if step.status == "done" else (step.status, step.detail)
 
 
-def combined(parts: Iterable[Verdict], separator: str = "\n") -> Verdict:
-    """The worst status. A failure is told alone; otherwise every part has its say."""
+def combine(parts: Iterable[Verdict], separator: str = "\n") -> Verdict:
+    """Give the worst status. A failure is told alone; otherwise every part has its say."""
     parts = list(parts)
     if failures := [detail for status, detail in parts if status == "failed"]:
         return "failed", "\n".join(failures)

@@ -3,13 +3,14 @@
 It detects nothing, but every layer of the real network is there and moves the output.
 """
 
-import hashlib
 import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
+
+from trtstack.engines.measuring import seeded_bytes
 
 SIDE = 640
 _ROW = 85  # x, y, width, height, objectness and 80 classes
@@ -21,12 +22,6 @@ _ANCHORS = {
 # Activations stay large, where SiLU is nearly linear above zero and so He's scaling holds. The
 # heads bring them back to where a sigmoid is steep.
 _STEM_GAIN, _GAIN, _SHORTCUT_GAIN, _HEAD_GAIN = 12.0, math.sqrt(2), 0.7, 0.08
-
-
-def seeded_bytes(seed: str, *shape: int) -> NDArray[np.uint8]:
-    """Unlike numpy's generators, a hash gives the same numbers in every release."""
-    data = hashlib.shake_128(seed.encode()).digest(math.prod(shape))
-    return np.frombuffer(data, np.uint8).reshape(shape)
 
 
 def picture(height: int, width: int) -> NDArray[np.float32]:
@@ -61,7 +56,7 @@ class _Graph:
         return name
 
     def linear(self, x: str, channels: int, kernel: int, stride: int, gain: float) -> str:
-        """Weights take two values, so that the file compresses well."""
+        """Add a convolution. Its weights take two values, so that the file compresses well."""
         seed, shape = f"layer{len(self.nodes)}", (channels, self.channels[x], kernel, kernel)
         signs = np.where(seeded_bytes(seed, *shape) & 1, 1.0, -1.0)
         weight = self.constant(signs * gain / math.sqrt(math.prod(shape[1:])))

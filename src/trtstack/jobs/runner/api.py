@@ -6,8 +6,8 @@ import time
 from typing import Any, Callable
 
 from .bindings import import_tensorrt, require_builder
-from .context import Context, Document, NotRun, Stop
 from .driver import Driver
+from .job import Document, NotRun, RunningJob, Stop, precision_of
 from .plugins import load_plugin
 from .tensors import Outputs, byte_size, read_input
 
@@ -24,27 +24,27 @@ _WARM_UP_RUNS = 20
 _MEMORY_ROUNDS = 3
 
 
-def _start(context: Context, trt: Any, step: Document) -> Any:
+def _load_plugins(job: RunningJob, trt: Any, step: Document) -> Any:
     """Register the plugins, and return a logger. What it prints goes to the step's log."""
     logger = trt.Logger(trt.Logger.WARNING)
     trt.init_libnvinfer_plugins(logger, "")
-    for path in context.plugin_files(step):
-        load_plugin(context, trt, path)
+    for path in job.plugin_files(step):
+        load_plugin(job, trt, path)
     return logger
 
 
-def build(context: Context, step: Document) -> Document:
-    trt = import_tensorrt(context)
-    tensorrt = context.job["tensorrt"]
-    if tensorrt["flavor"] == "full" and context.no_gpu:
-        require_builder(context)
-        context.need_gpu()
-    logger = _start(context, trt, step)
+def build(job: RunningJob, step: Document) -> Document:
+    trt = import_tensorrt(job)
+    precision, typed = precision_of(step), job.tensorrt["typed"]
+    if job.tensorrt["flavor"] == "full" and job.no_gpu:
+        require_builder(job)
+        job.need_gpu()
+    logger = _load_plugins(job, trt, step)
     started = time.perf_counter()
     builder = trt.Builder(logger)
-    network = builder.create_network(_network_flags(trt, tensorrt, step["half"]))
+    network = builder.create_network(_network_flags(trt, typed, precision))
     parser = trt.OnnxParser(network, logger)
-    if not parser.parse_from_file(context.in_job(step["model"])):
+    if not parser.parse_from_file(job.in_job(step["model"])):
         errors = [str(parser.get_error(index)) for index in range(parser.num_errors)]
         raise Stop("\n".join(["TensorRT cannot parse the model", *errors[:3]]))
 
@@ -56,7 +56,7 @@ def build(context: Context, step: Document) -> Document:
         for name, (smallest, usual, largest) in step["shapes"].items():
             profile.set_shape(name, smallest, usual, largest)
         config.add_optimization_profile(profile)
-    if step["half"] and not tensorrt["typed"]:
+    if precision == "fp16" and not typed:
         config.set_flag(trt.BuilderFlag.FP16)
         if step["keep_fp32"]:
             config.set_flag(trt.BuilderFlag.OBEY_PRECISION_CONSTRAINTS)
@@ -65,16 +65,17 @@ def build(context: Context, step: Document) -> Document:
     serialized = builder.build_serialized_network(network, config)
     if serialized is None:
         raise Stop("TensorRT cannot build the engine")
-    size = (context.results_folder / step["engine"]).write_bytes(serialized)
+    size = (job.results_folder / step["engine"]).write_bytes(serialized)
     return {"seconds": time.perf_counter() - started, "size": size}
 
 
-def _network_flags(trt: Any, tensorrt: Document, half: bool) -> int:
+def _network_flags(trt: Any, typed: bool, precision: str) -> int:
     flags = trt.NetworkDefinitionCreationFlag
-    if not tensorrt["typed"]:
+    if not typed:
         return 1 << int(flags.EXPLICIT_BATCH)
     # Only 10.x needs telling; TensorRT-RTX and 11 know no other kind of network.
-    return 1 << int(flags.STRONGLY_TYPED) if half and hasattr(flags, "STRONGLY_TYPED") else 0
+    needs_telling = precision != "fp32" and hasattr(flags, "STRONGLY_TYPED")
+    return 1 << int(flags.STRONGLY_TYPED) if needs_telling else 0
 
 
 def _keep_in_fp32(trt: Any, network: Any, names: set[str]) -> None:
@@ -88,13 +89,13 @@ def _keep_in_fp32(trt: Any, network: Any, names: set[str]) -> None:
                 layer.set_output_type(slot, trt.float32)
 
 
-def infer(context: Context, step: Document) -> Document:
-    context.need_gpu()
+def infer(job: RunningJob, step: Document) -> Document:
+    job.need_gpu()
     driver = Driver()
     stream = driver.open_stream()
-    trt = import_tensorrt(context)
-    runtime = trt.Runtime(_start(context, trt, step))
-    engine = runtime.deserialize_cuda_engine((context.results_folder / step["engine"]).read_bytes())
+    trt = import_tensorrt(job)
+    runtime = trt.Runtime(_load_plugins(job, trt, step))
+    engine = runtime.deserialize_cuda_engine((job.results_folder / step["engine"]).read_bytes())
     execution = None if engine is None else engine.create_execution_context()
     if execution is None:
         raise Stop("TensorRT cannot load the engine on this GPU")
@@ -116,10 +117,10 @@ def infer(context: Context, step: Document) -> Document:
         if not execution.execute_async_v3(stream):
             raise Stop("TensorRT cannot run the engine")
 
-    outputs = Outputs(context, step)
+    outputs = Outputs(job, step)
     for batch in range(step["batches"]):
         for name in inputs:
-            data = read_input(context, given[name], batch, layouts[name][0])
+            data = read_input(job, given[name], batch, layouts[name][0])
             driver.upload(addresses[name], data)
         driver.time(enqueue)
         for name in names:
@@ -140,7 +141,7 @@ def _layout(engine: Any, execution: Any, name: str) -> tuple[str, list[int]]:
 
 
 def _measure(driver: Driver, enqueue: Callable[[], None], runs: int) -> Document:
-    """The driver counts every process's memory, so growth stands only if every round shows it."""
+    """Time the runs, and watch GPU memory. It is shared, so every round must show a growth."""
     for _ in range(_WARM_UP_RUNS):
         driver.time(enqueue)
     growths = []

@@ -8,48 +8,48 @@ import os
 from pathlib import Path
 from typing import Any
 
-from .context import Context, NotRun, Stop, blames_driver
+from .job import NotRun, RunningJob, Stop, blames_driver
 
 
-def _module_name(context: Context) -> str | None:
-    name = context.job["tensorrt"]["module"]
+def _module_name(job: RunningJob) -> str | None:
+    name = job.tensorrt["module"]
     if name is None:
         return None
     # Outside the stack, NVIDIA's bare wheels will do.
-    names = [name] if context.root else [name, f"{name}_bindings"]
+    names = [name] if job.root else [name, f"{name}_bindings"]
     return next((found for found in names if importlib.util.find_spec(found)), None)
 
 
-def uses_trtexec(context: Context) -> bool:
-    return context.job["tensorrt"]["flavor"] == "full" and _module_name(context) is None
+def uses_trtexec(job: RunningJob) -> bool:
+    return job.tensorrt["flavor"] == "full" and _module_name(job) is None
 
 
-def import_tensorrt(context: Context) -> Any:
-    name = _module_name(context)
+def import_tensorrt(job: RunningJob) -> Any:
+    name = _module_name(job)
     if name is None:
-        raise Stop(f"Python has no module {context.job['tensorrt']['module']}")
+        raise Stop(f"Python has no module {job.tensorrt['module']}")
     try:
         return importlib.import_module(name)
     except (ImportError, OSError) as error:
         message = f"import {name}: {error}"
-    if context.no_gpu and context.windows:
+    if job.no_gpu and job.windows:
         # Windows does not say which DLL is missing. If none of TensorRT's is, it is the driver's.
-        require_builder(context, message)
-        raise NotRun(f"TensorRT does not load without the driver: {context.no_gpu}")
-    if context.no_gpu and blames_driver(message):
-        require_builder(context)
-        raise NotRun(f"TensorRT does not load without the driver: {context.no_gpu}")
+        require_builder(job, message)
+        raise NotRun(f"TensorRT does not load without the driver: {job.no_gpu}")
+    if job.no_gpu and blames_driver(message):
+        require_builder(job)
+        raise NotRun(f"TensorRT does not load without the driver: {job.no_gpu}")
     raise Stop(message)
 
 
-def require_builder(context: Context, cause: str = "") -> None:
+def require_builder(job: RunningJob, cause: str = "") -> None:
     """Fail if a library that builds engines is absent. With no GPU, nothing else would show it."""
-    if context.root is None:
+    if job.root is None:
         return
-    variable = "PATH" if context.windows else "LD_LIBRARY_PATH"
+    variable = "PATH" if job.windows else "LD_LIBRARY_PATH"
     folders = [folder for folder in os.environ.get(variable, "").split(os.pathsep) if folder]
-    wheel = importlib.util.find_spec(f"{context.job['tensorrt']['module']}_libs")
+    wheel = importlib.util.find_spec(f"{job.tensorrt['module']}_libs")
     folders += (wheel and wheel.submodule_search_locations) or []
-    for pattern in context.job["tensorrt"]["builder_libraries"]:
+    for pattern in job.tensorrt["builder_libraries"]:
         if not any(file.exists() for folder in folders for file in Path(folder).glob(pattern)):
             raise Stop(f"the builder library {pattern} is missing\n{cause}".strip())

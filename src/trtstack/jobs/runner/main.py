@@ -12,57 +12,57 @@ import sys
 from pathlib import Path
 from typing import Callable, Sequence
 
-from . import api, plugins, probe, programs, trtexec
+from . import api, commands, plugins, trtexec, versions
 from .bindings import require_builder, uses_trtexec
-from .context import FORMAT, Context, Document, attempt, error_lines, last_lines
 from .driver import find_gpu
+from .job import FORMAT, Document, RunningJob, attempt, error_lines, last_lines
 
 RESULTS = "results.json"
 _NOT_FOUND = 127
 
 
-def _build(context: Context, step: Document) -> Document:
-    if not uses_trtexec(context):
-        return api.build(context, step)
-    if context.no_gpu:
-        require_builder(context)
-    return trtexec.build(context, step)
+def _build(job: RunningJob, step: Document) -> Document:
+    if not uses_trtexec(job):
+        return api.build(job, step)
+    if job.no_gpu:
+        require_builder(job)
+    return trtexec.build(job, step)
 
 
-def _infer(context: Context, step: Document) -> Document:
-    return (trtexec.infer if uses_trtexec(context) else api.infer)(context, step)
+def _infer(job: RunningJob, step: Document) -> Document:
+    return (trtexec.infer if uses_trtexec(job) else api.infer)(job, step)
 
 
-_ACTIONS: dict[str, Callable[[Context, Document], Document]] = {
-    "versions": probe.versions,
+_ACTIONS: dict[str, Callable[[RunningJob, Document], Document]] = {
+    "versions": versions.report,
     "build": _build,
     "infer": _infer,
     "plugins": plugins.register,
-    "sample": programs.sample,
-    "command": programs.command,
+    "sample": commands.sample,
+    "command": commands.command,
 }
 
 
-def run_steps(context: Context, gpu: Document | None, do: Callable[[Document], Document]) -> None:
+def run_steps(job: RunningJob, gpu: Document | None, do: Callable[[Document], Document]) -> None:
     """Do every step that can be done, and keep results.json current."""
     steps: Document = {}
     results = {
         "format": FORMAT,
-        "job": context.job["id"],
-        "inside": context.root is not None,
+        "job": job.document["id"],
+        "inside": job.root is not None,
         "gpu": gpu,
         "steps": steps,
     }
-    for step in context.job["steps"]:
+    for step in job.document["steps"]:
         needed = steps.get(step.get("after"), {"status": "done"})
         if needed["status"] == "done":
             steps[step["name"]] = do(step)
         else:
             reason = needed["detail"] if needed["status"] == "not_run" else "there is no engine"
             steps[step["name"]] = {"status": "not_run", "detail": reason}
-        draft = context.results_folder / f"{RESULTS}.tmp"
+        draft = job.results_folder / f"{RESULTS}.tmp"
         draft.write_text(json.dumps(results), encoding="utf-8")
-        draft.replace(context.results_folder / RESULTS)
+        draft.replace(job.results_folder / RESULTS)
 
 
 def _launch(argv: Sequence[str], folder: str | None) -> tuple[int, str]:
@@ -80,28 +80,28 @@ def _launch(argv: Sequence[str], folder: str | None) -> tuple[int, str]:
     return done.returncode, done.stdout.decode(errors="replace")
 
 
-def _answer_file(context: Context) -> Path:
-    return context.results_folder / "step.json"
+def _answer_file(job: RunningJob) -> Path:
+    return job.results_folder / "step.json"
 
 
-def _in_this_process(context: Context, name: str) -> None:
-    step = next(step for step in context.job["steps"] if step["name"] == name)
-    result = attempt(lambda: _ACTIONS[step["kind"]](context, step))
-    _answer_file(context).write_text(json.dumps(result), encoding="utf-8")
+def _in_this_process(job: RunningJob, name: str) -> None:
+    step = next(step for step in job.document["steps"] if step["name"] == name)
+    result = attempt(lambda: _ACTIONS[step["kind"]](job, step))
+    _answer_file(job).write_text(json.dumps(result), encoding="utf-8")
     sys.stdout.flush()
     os._exit(0)  # TensorRT and plugins can crash while they unload, which says nothing.
 
 
-def _in_own_process(context: Context, step: Document) -> Document:
-    argv = [sys.executable, *sys.argv, "--step", step["name"], "--no-gpu", context.no_gpu or ""]
-    log, answer = context.results_folder / f"{step['name']}.log", _answer_file(context)
+def _in_own_process(job: RunningJob, step: Document) -> Document:
+    argv = [sys.executable, *sys.argv, "--step", step["name"], "--no-gpu", job.no_gpu or ""]
+    log, answer = job.results_folder / f"{step['name']}.log", _answer_file(job)
     answer.unlink(missing_ok=True)
     with log.open("wb") as out:
         try:
             child = subprocess.run(
-                argv, stdout=out, stderr=out, timeout=context.job["step_timeout"]
+                argv, stdout=out, stderr=out, timeout=job.document["step_timeout"]
             )
-            ending = _ending(child.returncode)
+            ending = _describe_exit(child.returncode)
         except subprocess.TimeoutExpired as late:
             ending = f"did not finish in {late.timeout:.0f} s"
     output = log.read_text(encoding="utf-8", errors="replace")
@@ -115,7 +115,7 @@ def _in_own_process(context: Context, step: Document) -> Document:
     return result
 
 
-def _ending(status: int) -> str:
+def _describe_exit(status: int) -> str:
     if status < 0:
         return f"crashed: {signal.strsignal(-status)}"
     return f"ended with status {status:#x}" if status > 255 else f"ended with status {status}"
@@ -146,13 +146,13 @@ def main(folder: Path) -> None:
     parser.add_argument("--no-gpu", help=argparse.SUPPRESS)
     options = parser.parse_args()
 
-    job = _read_job(folder, verify=not options.step)
+    document = _read_job(folder, verify=not options.step)
     results = Path(options.results).absolute()
     results.mkdir(parents=True, exist_ok=True)
     root = os.environ.get("TRTSTACK_ROOT")
-    context = Context(job, folder, results, str(folder), str(results), root, _launch)
+    job = RunningJob(document, folder, results, str(folder), str(results), root, _launch)
     if options.step:
-        context.no_gpu = options.no_gpu or None
-        _in_this_process(context, options.step)
-    gpu, context.no_gpu = find_gpu()
-    run_steps(context, gpu, lambda step: _in_own_process(context, step))
+        job.no_gpu = options.no_gpu or None
+        _in_this_process(job, options.step)
+    gpu, job.no_gpu = find_gpu()
+    run_steps(job, gpu, lambda step: _in_own_process(job, step))

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from .bindings import import_tensorrt, uses_trtexec
-from .context import Context, Document, NotRun, Stop, blames_driver
 from .driver import load_library
+from .job import Document, NotRun, RunningJob, Stop, blames_driver
 
 
 def _creators(registry: Any) -> set[tuple[str, str, str]]:
@@ -18,20 +18,20 @@ def _creators(registry: Any) -> set[tuple[str, str, str]]:
     return {(c.name, c.plugin_version, c.plugin_namespace) for c in creators or [] if c}
 
 
-def _open(context: Context, path: str) -> ctypes.CDLL:
+def _open(job: RunningJob, path: str) -> ctypes.CDLL:
     try:
         return load_library(path)
     except OSError as error:
-        if context.no_gpu and blames_driver(str(error)):
-            raise NotRun(f"{path} does not load without the driver: {context.no_gpu}") from None
+        if job.no_gpu and blames_driver(str(error)):
+            raise NotRun(f"{path} does not load without the driver: {job.no_gpu}") from None
         raise Stop(f"{path} does not load: {error}") from None
 
 
-def load_plugin(context: Context, trt: Any, path: str) -> None:
+def load_plugin(job: RunningJob, trt: Any, path: str) -> None:
     """Load a library, whichever of TensorRT's three ways it has of registering."""
     registry = trt.get_plugin_registry()
     before = _creators(registry)
-    library = _open(context, path)
+    library = _open(job, path)
     if _creators(registry) != before:
         return
     if hasattr(library, "setLoggerFinder") and hasattr(registry, "load_library"):
@@ -42,18 +42,18 @@ def load_plugin(context: Context, trt: Any, path: str) -> None:
         library.initLibNvInferPlugins(None, b"")
 
 
-def register(context: Context, step: Document) -> Document:
-    """The step for one source build."""
-    paths = context.plugin_files(step)
-    if not step["registers"] or uses_trtexec(context):
+def register(job: RunningJob, step: Document) -> Document:
+    """Load one source build's libraries, and list the creators that they add."""
+    paths = job.plugin_files(step)
+    if not step["registers"] or uses_trtexec(job):
         for path in paths:
-            _open(context, path)
+            _open(job, path)
         if step["registers"]:
             raise NotRun("it loads, but only TensorRT's Python bindings can list its plugins")
         return {}
-    trt = import_tensorrt(context)
+    trt = import_tensorrt(job)
     before = _creators(trt.get_plugin_registry())
     for path in paths:
-        load_plugin(context, trt, path)
+        load_plugin(job, trt, path)
     added = _creators(trt.get_plugin_registry()) - before
     return {"creators": sorted({name for name, _, _ in added})}

@@ -1,4 +1,4 @@
-"""Raw little-endian tensors, without numpy."""
+"""Reads and writes raw little-endian tensors, without numpy."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import math
 import struct
 from typing import Sequence
 
-from .context import Context, Document, Stop
+from .job import Document, RunningJob, Stop
 
 _CODES = {
     "float32": "f",
@@ -29,10 +29,10 @@ def pack(dtype: str, values: Sequence[float]) -> bytes:
     return struct.pack(f"<{len(values)}{_CODES[dtype]}", *values)
 
 
-def read_input(context: Context, tensor: Document, batch: int, dtype: str) -> bytes:
+def read_input(job: RunningJob, tensor: Document, batch: int, dtype: str) -> bytes:
     """One batch of a job's input, in the type that the engine wants."""
     size = byte_size(tensor["dtype"], tensor["shape"])
-    with (context.job_folder / tensor["file"]).open("rb") as stream:
+    with (job.folder / tensor["file"]).open("rb") as stream:
         stream.seek(batch * size)
         data: bytes = stream.read(size)
     if dtype == tensor["dtype"]:
@@ -47,8 +47,8 @@ def read_input(context: Context, tensor: Document, batch: int, dtype: str) -> by
 class Outputs:
     """Gathers each output's batches, end to end, in a file of the results."""
 
-    def __init__(self, context: Context, step: Document) -> None:
-        self._folder, self._step = context.results_folder, step["name"]
+    def __init__(self, job: RunningJob, step: Document) -> None:
+        self._folder, self._step = job.results_folder, step["name"]
         self._tensors: dict[str, Document] = {}
 
     def add(self, name: str, dtype: str, shape: Sequence[int], data: bytes) -> None:

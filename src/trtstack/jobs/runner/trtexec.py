@@ -7,27 +7,25 @@ import re
 import time
 from typing import Any
 
-from .context import Context, Document, Stop
-from .programs import run_sample
+from .commands import run_sample
+from .job import Document, RunningJob, Stop, precision_of
 from .tensors import Outputs, pack, read_input
 
+DEFAULT_PLACE = "tensorrt/bin/trtexec"  # under <root>, unless the job names another
 _MOST_BATCHES = 200  # Each one is a process of its own.
 _FORMATS = {"float32": "fp32", "float16": "fp16"}
 _MIB = 1 << 20
 
 
-def _release(context: Context) -> tuple[int, ...]:
-    return tuple(int(part) for part in context.job["tensorrt"]["version"].split(".")[:2])
+def _release(job: RunningJob) -> tuple[int, ...]:
+    return tuple(int(part) for part in job.tensorrt["version"].split(".")[:2])
 
 
-def program(context: Context) -> str:
-    return context.program("tensorrt/bin/trtexec") if context.root else "trtexec"
-
-
-def _run(context: Context, step: Document, arguments: list[str]) -> None:
-    flag = "--plugins" if _release(context) < (8, 6) else "--staticPlugins"
-    plugins = [f"{flag}={path}" for path in context.plugin_files(step)]
-    run_sample(context, [program(context), *arguments, *plugins])
+def _run(job: RunningJob, step: Document, arguments: list[str]) -> None:
+    flag = "--plugins" if _release(job) < (8, 6) else "--staticPlugins"
+    plugins = [f"{flag}={path}" for path in job.plugin_files(step)]
+    place = job.tensorrt.get("trtexec", DEFAULT_PLACE)
+    run_sample(job, [job.program(place) if job.root else "trtexec", *arguments, *plugins])
 
 
 def _shapes(flag: str, shapes: dict[str, list[int]]) -> list[str]:
@@ -35,9 +33,9 @@ def _shapes(flag: str, shapes: dict[str, list[int]]) -> list[str]:
     return [f"{flag}={','.join(specs)}"] if specs else []
 
 
-def build_arguments(context: Context, step: Document) -> list[str]:
-    release = _release(context)
-    arguments = [f"--onnx={context.in_job(step['model'])}", f"--saveEngine={step['engine']}"]
+def _build_arguments(job: RunningJob, step: Document) -> list[str]:
+    release = _release(job)
+    arguments = [f"--onnx={job.in_job(step['model'])}", f"--saveEngine={step['engine']}"]
     arguments.append("--buildOnly" if release < (8, 6) else "--skipInference")
     if release < (8, 0):
         arguments.append("--explicitBatch")
@@ -47,14 +45,16 @@ def build_arguments(context: Context, step: Document) -> list[str]:
         arguments.append(f"--memPoolSize=workspace:{step['workspace'] // _MIB}")
     for index, flag in enumerate(("--minShapes", "--optShapes", "--maxShapes")):
         arguments += _shapes(flag, {name: three[index] for name, three in step["shapes"].items()})
-    return arguments + (_half_arguments(context, step) if step["half"] else [])
+    return arguments + _precision_arguments(job, step)
 
 
-def _half_arguments(context: Context, step: Document) -> list[str]:
-    release = _release(context)
-    if context.job["tensorrt"]["typed"]:
+def _precision_arguments(job: RunningJob, step: Document) -> list[str]:
+    release, precision = _release(job), precision_of(step)
+    if precision == "fp32":
+        return []
+    if job.tensorrt["typed"]:
         return ["--stronglyTyped"] if release < (11, 0) else []
-    arguments = ["--fp16"]
+    arguments = [f"--{precision}"]
     if "float16" in step["input_types"]:  # Left alone, these releases make every input fp32.
         formats = [f"{_FORMATS.get(dtype, 'int32')}:chw" for dtype in step["input_types"]]
         arguments.append(f"--inputIOFormats={','.join(formats)}")
@@ -66,24 +66,24 @@ def _half_arguments(context: Context, step: Document) -> list[str]:
     return arguments
 
 
-def build(context: Context, step: Document) -> Document:
+def build(job: RunningJob, step: Document) -> Document:
     started = time.perf_counter()
-    _run(context, step, build_arguments(context, step))
-    engine = context.results_folder / step["engine"]
+    _run(job, step, _build_arguments(job, step))
+    engine = job.results_folder / step["engine"]
     if not engine.is_file() or not engine.stat().st_size:
         raise Stop("trtexec wrote no engine")
     return {"seconds": time.perf_counter() - started, "size": engine.stat().st_size}
 
 
-def infer(context: Context, step: Document) -> Document:
-    context.need_gpu()
-    outputs, batches = Outputs(context, step), min(step["batches"], _MOST_BATCHES)
+def infer(job: RunningJob, step: Document) -> Document:
+    job.need_gpu()
+    outputs, batches = Outputs(job, step), min(step["batches"], _MOST_BATCHES)
     dynamic = {tensor["name"]: tensor["shape"] for tensor in step["inputs"] if tensor["dynamic"]}
     for batch in range(batches):
         last = batch == batches - 1
         arguments = [
             f"--loadEngine={step['engine']}",
-            f"--loadInputs={_write_inputs(context, step, batch)}",
+            f"--loadInputs={_write_inputs(job, step, batch)}",
             *_shapes("--shapes", dynamic),
             f"--iterations={step['timed_runs'] if last else 1}",
             f"--warmUp={200 if last else 0}",
@@ -91,13 +91,13 @@ def infer(context: Context, step: Document) -> Document:
             "--exportOutput=trtexec.output.json",
             "--exportTimes=trtexec.times.json",
         ]
-        if _release(context) >= (11, 0):  # Otherwise the inputs never reach the GPU.
+        if _release(job) >= (11, 0):  # Otherwise the inputs never reach the GPU.
             arguments.append("--includeDataTransfers")
-        _run(context, step, arguments)
-        for tensor in _take_export(context, "trtexec.output.json"):
+        _run(job, step, arguments)
+        for tensor in _take_export(job, "trtexec.output.json"):
             shape = [int(size) for size in re.findall(r"\d+", tensor["dimensions"])]
             outputs.add(tensor["name"], "float32", shape, pack("float32", tensor["values"]))
-    times = [run["computeMs"] for run in _take_export(context, "trtexec.times.json")]
+    times = [run["computeMs"] for run in _take_export(job, "trtexec.times.json")]
     return {
         "outputs": outputs.described(),
         "batches": batches,
@@ -105,20 +105,20 @@ def infer(context: Context, step: Document) -> Document:
     }
 
 
-def _write_inputs(context: Context, step: Document, batch: int) -> str:
-    """The names are relative, since trtexec would split a Windows path at its colon."""
+def _write_inputs(job: RunningJob, step: Document, batch: int) -> str:
+    """Write one batch. Its names are relative: trtexec would split a Windows path at its colon."""
     specs = []
     for index, tensor in enumerate(step["inputs"]):
-        narrowed = tensor["dtype"] == "int64" and _release(context) < (10, 0)
-        data = read_input(context, tensor, batch, "int32" if narrowed else tensor["dtype"])
-        (context.results_folder / f"trtexec.input{index}").write_bytes(data)
+        narrowed = tensor["dtype"] == "int64" and _release(job) < (10, 0)
+        data = read_input(job, tensor, batch, "int32" if narrowed else tensor["dtype"])
+        (job.results_folder / f"trtexec.input{index}").write_bytes(data)
         specs.append(f"{tensor['name']}:trtexec.input{index}")
     return ",".join(specs)
 
 
-def _take_export(context: Context, name: str) -> Any:
+def _take_export(job: RunningJob, name: str) -> Any:
     """Read and remove a JSON file of trtexec's, which spells odd numbers as C++ does."""
-    path = context.results_folder / name
+    path = job.results_folder / name
     try:
         text = path.read_text(encoding="utf-8", errors="replace")
         path.unlink()

@@ -4,13 +4,21 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from trtstack.cli import output, tasks
 from trtstack.cli.commands.images import job_flags
 from trtstack.cli.flag_values import flag_value, parse_size
 from trtstack.cli.selection import one_target, open_store
 from trtstack.engines.building import Engines, find_models
 from trtstack.engines.measuring import Row
-from trtstack.engines.options import PRECISIONS, Options, parse_shapes
+from trtstack.engines.spec import (
+    LEAST_WORKSPACE,
+    MOST_WORKSPACE,
+    PRECISIONS,
+    BuildSpec,
+    parse_shapes,
+)
 from trtstack.errors import BadInput
 
 
@@ -24,19 +32,13 @@ def run(flags: tasks.Engines) -> int:
     )
     if out_folder.is_file():
         raise BadInput(f"--out {out_folder} is a file", "Name a folder.")
-    options = _options(
-        flags.precision,
-        flags.keep_fp32 or [],
-        flags.shapes or [],
-        flags.workspace,
-        flags.plugin or [],
-    )
+    spec = _read_spec(flags)
     stack, target = one_target(flags.stack, flags.target, flags.gpu_archs, flags.base)
     if not target.tensorrt:
         raise BadInput(f"{stack.name} has no TensorRT", "Add `tensorrt` to its manifest.")
     with open_store(stack) as store, store.scratch() as scratch:
         work = Engines(
-            job_flags.choose_subject(stack, target, store, flags.prefix)[0], found, options, scratch
+            job_flags.choose_subject(stack, target, store, flags.prefix)[0], found, spec, scratch
         )
         if job_folder:
             for row in work.write_job(job_folder):
@@ -58,34 +60,33 @@ def run(flags: tasks.Engines) -> int:
     return 0 if all(row.engine for row in rows) else 1
 
 
-def _options(
-    precision: str | None,
-    keep_fp32: list[str],
-    shapes: list[str],
-    workspace: str | None,
-    plugins: list[str],
-) -> Options:
-    precision = precision and precision.strip().lower()
+def _read_spec(flags: tasks.Engines) -> BuildSpec:
+    """Give each field the flag of its name. Only those with a syntax of their own are read here."""
+    given = {
+        k: v for k, v in asdict(flags).items() if k in BuildSpec.model_fields and v is not None
+    }
+    precision = flags.precision and flags.precision.strip().lower()
     if precision is not None and precision not in PRECISIONS:
-        raise BadInput(f"there is no precision {precision!r}", "Use fp32 or fp16.")
-    if keep_fp32 and precision != "fp16":
+        raise BadInput(f"there is no precision {precision!r}", f"Use {' or '.join(PRECISIONS)}.")
+    if flags.keep_fp32 and precision != "fp16":
         raise BadInput("--keep-fp32 goes with fp16", "Add --precision fp16.")
-    paths = tuple(dict.fromkeys(Path(plugin).expanduser().absolute() for plugin in plugins))
+    paths = tuple(dict.fromkeys(Path(one).expanduser().absolute() for one in flags.plugin or ()))
     for path in paths:
         if not path.is_file():
             raise BadInput(f"--plugin {path} is not a file", "Name a shared library.")
         if [other.name for other in paths].count(path.name) > 1:
             raise BadInput(f"two plugins are named {path.name}", "Pass one, or rename one.")
-    size = None if workspace is None else flag_value("--workspace", parse_size, workspace)
-    if size is not None and not 1 << 20 <= size <= 1 << 40:
-        raise BadInput(f"--workspace {workspace} is out of range", "Give 1MiB to 1TiB.")
-    return Options(
-        precision,
-        tuple(keep_fp32),
-        tuple(flag_value("--shapes", parse_shapes, text) for text in shapes),
-        size,
-        paths,
-    )
+    if flags.workspace is not None:
+        given["workspace"] = flag_value("--workspace", parse_size, flags.workspace)
+        if not LEAST_WORKSPACE <= given["workspace"] <= MOST_WORKSPACE:
+            raise BadInput(f"--workspace {flags.workspace} is out of range", "Give 1MiB to 1TiB.")
+    shapes = dict(flag_value("--shapes", parse_shapes, text) for text in flags.shapes or ())
+    try:
+        return BuildSpec(**given | {"precision": precision, "shapes": shapes, "plugins": paths})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        flag = f"--{fault['loc'][0]}".replace("_", "-")
+        raise BadInput(f"{flag}: {fault['msg']}", f"Correct {flag}.") from None
 
 
 def _print_rows(rows: Sequence[Row]) -> None:

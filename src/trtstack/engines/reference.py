@@ -1,4 +1,4 @@
-"""Sets TensorRT's outputs beside ONNX Runtime's for the same inputs."""
+"""Compares TensorRT's outputs with ONNX Runtime's for the same inputs."""
 
 import math
 import statistics
@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from trtstack.engines.job_steps import Batches
+from trtstack.engines.onnx_file import BadModel, OnnxFile
 from trtstack.errors import BadInput
-from trtstack.jobs.onnx_file import BadModel, Batches, OnnxFile
-from trtstack.jobs.results import RUN_AGAIN, Output, Step
+from trtstack.jobs.results import RUN_AGAIN, Output, StepResult
 
 Floats = NDArray[np.float64]
 _CPU_RUNS, _CPU_SECONDS = 20, 2.0
@@ -32,7 +33,7 @@ class Pair:
 
     @property
     def errors(self) -> Floats:
-        """Infinite where only one of the two is a number."""
+        """Each value's distance from the expected one: infinite where only one is a number."""
         with np.errstate(invalid="ignore"):
             errors = np.nan_to_num(np.abs(self.found - self.expected), nan=np.inf, posinf=np.inf)
         alike = (self.found == self.expected) | (np.isnan(self.found) & np.isnan(self.expected))
@@ -55,14 +56,14 @@ class Comparison:
     cpu_ms: float
 
 
-def latency(step: Step) -> tuple[float, float]:
+def latency(step: StepResult) -> tuple[float, float]:
     """The median and the 99th percentile of the GPU's times."""
     median, slow = np.percentile(step.times_ms or [math.nan], [50, 99])
     return float(median), float(slow)
 
 
-def compare(model: OnnxFile, batches: Batches, step: Step, folder: Path) -> Comparison:
-    """Raises BadModel if the engine's outputs are not even of the model's names and shapes."""
+def compare(model: OnnxFile, batches: Batches, step: StepResult, folder: Path) -> Comparison:
+    """Pair each output with ONNX Runtime's. Raises BadModel if the names or shapes differ."""
     if not 0 < step.batches <= min(map(len, batches.values()), default=1):
         raise BadInput(f"the results in {folder} are damaged", RUN_AGAIN)
     feeds = [

@@ -1,4 +1,4 @@
-"""What every step is given, and how it ends."""
+"""The job as each step sees it, and the ways in which a step ends."""
 
 from __future__ import annotations
 
@@ -35,11 +35,11 @@ class NotRun(Stop):
 
 
 @dataclass
-class Context:
-    job: Document
-    job_folder: Path
+class RunningJob:
+    document: Document
+    folder: Path
     results_folder: Path
-    seen_job_folder: str
+    seen_folder: str
     """This and the next are the same two folders as a launched program sees them."""
     seen_results_folder: str
     root: str | None
@@ -50,13 +50,17 @@ class Context:
 
     @property
     def windows(self) -> bool:
-        return bool(self.job["os"] == "windows")
+        return bool(self.document["os"] == "windows")
+
+    @property
+    def tensorrt(self) -> Any:
+        return self.document["tensorrt"]
 
     def join(self, folder: str, relative: str) -> str:
         return ("\\" if self.windows else "/").join([folder, *relative.split("/")])
 
     def in_job(self, relative: str) -> str:
-        return self.join(self.seen_job_folder, relative)
+        return self.join(self.seen_folder, relative)
 
     def need_stack(self) -> str:
         if self.root is None:
@@ -80,11 +84,16 @@ class Context:
 
 
 def attempt(action: Callable[[], Document]) -> Document:
-    """A step's result, however it ends."""
+    """Do a step, and return its result however it ends."""
     try:
         return {"status": "done", **action()}
     except Stop as stop:
         return {"status": stop.status, "detail": str(stop)}
+
+
+def precision_of(step: Document) -> str:
+    """A build step's precision. A job names it only where `half` cannot say it."""
+    return str(step.get("precision", "fp16" if step["half"] else "fp32"))
 
 
 def blames_driver(text: str) -> bool:

@@ -7,36 +7,36 @@ import platform
 from typing import Callable
 
 from .bindings import import_tensorrt, require_builder, uses_trtexec
-from .context import Context, Document, NotRun, Stop, attempt, blames_driver
 from .driver import load_library
+from .job import Document, NotRun, RunningJob, Stop, attempt, blames_driver
 
 _NEEDS_DRIVER = (34, 35, 100)  # cudaErrorStubLibrary, InsufficientDriver and NoDevice
 
 
-def _open(context: Context, component: str) -> ctypes.CDLL:
-    name = context.job["libraries"][component]
+def _open(job: RunningJob, component: str) -> ctypes.CDLL:
+    name = job.document["libraries"][component]
     try:
         return load_library(name)
     except OSError as error:
-        if context.no_gpu and component == "tensorrt":
-            require_builder(context, str(error))
-            if context.windows or blames_driver(str(error)):
+        if job.no_gpu and component == "tensorrt":
+            require_builder(job, str(error))
+            if job.windows or blames_driver(str(error)):
                 raise NotRun(f"{name} does not load without the driver") from None
         raise Stop(f"{name} does not load: {error}") from None
 
 
-def _cudart(context: Context) -> Document:
+def _cudart(job: RunningJob) -> Document:
     number = ctypes.c_int()
-    status = _open(context, "cudart").cudaRuntimeGetVersion(ctypes.byref(number))
+    status = _open(job, "cudart").cudaRuntimeGetVersion(ctypes.byref(number))
     if number.value:
         return {"version": f"{number.value // 1000}.{number.value % 1000 // 10}"}
-    if status in _NEEDS_DRIVER and context.no_gpu:
+    if status in _NEEDS_DRIVER and job.no_gpu:
         raise NotRun("it loads, but tells its version only where there is a driver")
     raise Stop(f"cudaRuntimeGetVersion gave error {status}")
 
 
-def _cudnn(context: Context) -> Document:
-    return {"version": _dotted(_open(context, "cudnn").cudnnGetVersion())}
+def _cudnn(job: RunningJob) -> Document:
+    return {"version": _dotted(_open(job, "cudnn").cudnnGetVersion())}
 
 
 def _dotted(number: int) -> str:
@@ -45,29 +45,29 @@ def _dotted(number: int) -> str:
     return f"{major}.{rest // 100}.{rest % 100}"
 
 
-def _tensorrt(context: Context) -> Document:
+def _tensorrt(job: RunningJob) -> Document:
     found = {}
-    if not uses_trtexec(context):
+    if not uses_trtexec(job):
         # The import comes first, so that the name below finds the copy that Python uses.
-        found["bindings"] = import_tensorrt(context).__version__
-    library = _open(context, "tensorrt")
+        found["bindings"] = import_tensorrt(job).__version__
+    library = _open(job, "tensorrt")
     found["version"] = _dotted(library.getInferLibVersion())
     if hasattr(library, "getInferLibBuildVersion"):
         found["version"] += f".{library.getInferLibBuildVersion()}"
     return found
 
 
-_ASKERS: dict[str, Callable[[Context], Document]] = {
+_ASKERS: dict[str, Callable[[RunningJob], Document]] = {
     "tensorrt": _tensorrt,
     "cudart": _cudart,
     "cudnn": _cudnn,
 }
 
 
-def versions(context: Context, _step: Document) -> Document:
+def report(job: RunningJob, _step: Document) -> Document:
     def ask(component: str) -> Document:
-        return attempt(lambda: _ASKERS[component](context))
+        return attempt(lambda: _ASKERS[component](job))
 
-    found = {name: ask(name) for name in _ASKERS if name in context.job["libraries"]}
+    found = {name: ask(name) for name in _ASKERS if name in job.document["libraries"]}
     python = {"status": "done", "version": platform.python_version()}
     return {"components": {"python": python, **found}}
