@@ -60,7 +60,7 @@ print(json.dumps([name for name, path in json.load(sys.stdin).items() if not has
 
 
 @pytest.fixture(params=RELEASES)
-def subject(request, tmp_path, store):
+def built(request, tmp_path, store):
     version, root = request.param, tmp_path / "root"
     install = [
         "pip",
@@ -116,8 +116,8 @@ def names_used():
     return paths
 
 
-def test_every_name_that_the_runner_uses_exists(subject):
-    root, used = subject.prefix, names_used()
+def test_every_name_that_the_runner_uses_exists(built):
+    root, used = built.prefix, names_used()
     done = subprocess.run(
         [root / "env/bin/python", "-c", LOOK_UP],
         input=json.dumps(used),
@@ -127,22 +127,22 @@ def test_every_name_that_the_runner_uses_exists(subject):
     )
     assert len(used) > 40
     assert done.returncode == 0, done.stderr
-    assert set(json.loads(done.stdout)) <= NOT_USED[subject.target.tensorrt.version.split(".")[0]]
+    assert set(json.loads(done.stdout)) <= NOT_USED[built.target.tensorrt.version.split(".")[0]]
 
 
-def test_no_gpu_is_not_run_but_a_missing_library_fails(subject):
+def test_no_gpu_is_not_run_but_a_missing_library_fails(built):
     def outcome():
-        checks = run_checks(subject)
+        checks = run_checks(built)
         return checks["versions"].status, checks["mnist-build"].status, checks["mnist-build"].detail
 
     assert outcome() == ("passed", "not_run", "needs a GPU: cuInit gave CUDA_ERROR_NO_DEVICE")
-    next(subject.prefix.glob("lib/*builder_resource*")).unlink()
+    next(built.prefix.glob("lib/*builder_resource*")).unlink()
     assert outcome() == (
         "passed",
         "failed",
         "the builder library libnvinfer_builder_resource* is missing",
     )
-    next(subject.prefix.glob("lib/libnvonnxparser*")).unlink()
+    next(built.prefix.glob("lib/libnvonnxparser*")).unlink()
     versions, build, detail = outcome()
     assert (versions, build) == ("failed", "failed")
     assert "libnvonnxparser" in detail

@@ -15,6 +15,7 @@ from support.validation import (
     compile_library,
     hand_made_export,
     run_checks,
+    write_script,
 )
 from trtstack.errors import BadInput
 from trtstack.jobs import runner
@@ -58,13 +59,13 @@ def test_the_runner_needs_only_the_standard_library_of_python_38():
     ],
 )
 def test_versions_are_those_that_load(root, store, python, locked, status, said):
-    subject = hand_made_export(root, store, python | locked)
+    built = hand_made_export(root, store, python | locked)
     for name, rest, source in (
         ("libcudart.so.12", "9.79", CUDART),
         ("libcudnn.so.9", "10.2", CUDNN),
     ):
         (root / "lib" / name).symlink_to(compile_library(root / f"lib/{name}.{rest}", source))
-    check = run_checks(subject)["versions"]
+    check = run_checks(built)["versions"]
     assert check.status == status
     assert said in check.detail
 
@@ -76,9 +77,9 @@ def test_another_python_fails(root, store, locked):
 
 
 def test_an_old_cuda_runtime_tells_no_version_without_a_driver(root, store):
-    subject = hand_made_export(root, store, {"python": PYTHON, "cudart": "11.8.89"})
+    built = hand_made_export(root, store, {"python": PYTHON, "cudart": "11.8.89"})
     compile_library(root / "lib/libcudart.so.11.0", "int cudaRuntimeGetVersion() { return 35; }")
-    check = run_checks(subject)["versions"]
+    check = run_checks(built)["versions"]
     assert check.status == "not_run"
     assert "only where there is a driver" in check.detail
 
@@ -93,15 +94,15 @@ def test_checks_for_what_the_stack_lacks_do_not_apply(root, store):
 
 
 def test_a_python_that_does_not_start_fails(root, store):
-    subject = hand_made_export(root, store)
+    built = hand_made_export(root, store)
     (root / "env/bin/python").unlink()
-    check = run_checks(subject)["versions"]
+    check = run_checks(built)["versions"]
     assert check.status == "failed"
     assert "the runner did not start" in check.detail
 
 
 def test_a_crash_loses_only_its_own_step(root, store):
-    subject = hand_made_export(
+    built = hand_made_export(
         root,
         store,
         {"python": PYTHON, "tensorrt": "1.4.0.76"},
@@ -112,7 +113,7 @@ def test_a_crash_loses_only_its_own_step(root, store):
     (root / "site/tensorrt_rtx.py").write_text(
         "import ctypes\nprint('[TRT] [E] last words', flush=True)\nctypes.string_at(0)\n"
     )
-    checks = run_checks(subject)
+    checks = run_checks(built)
     for name in ("versions", "mnist-build", "yolov5-build"):
         assert checks[name].status == "failed"
         assert checks[name].detail == "crashed: Segmentation fault\n[TRT] [E] last words"
@@ -125,10 +126,10 @@ def test_a_crash_loses_only_its_own_step(root, store):
 
 def test_a_step_that_hangs_is_ended(root, store, monkeypatch):
     monkeypatch.setattr(suite, "_STEP_TIMEOUT", 1)
-    subject = hand_made_export(root, store, {"python": PYTHON, "cudart": "12.9"})
+    built = hand_made_export(root, store, {"python": PYTHON, "cudart": "12.9"})
     hang = "int pause(void); int cudaRuntimeGetVersion(int *version) { return pause(); }"
     compile_library(root / "lib/libcudart.so.12", hang)
-    assert run_checks(subject)["versions"].detail == "did not finish in 1 s"
+    assert run_checks(built)["versions"].detail == "did not finish in 1 s"
 
 
 def test_own_commands(root, store, python):
@@ -152,7 +153,7 @@ class Unrunnable(HandMade):
         raise NoSandbox("this machine cannot run arm64 programs")
 
 
-def run_job(folder, root=None):
+def start_job(folder, root=None):
     variables = {"TRTSTACK_ROOT": str(root)} if root else {}
     argv = [base_python(), folder / "run.py"]
     return subprocess.run(argv, env=variables, capture_output=True, text=True)
@@ -160,34 +161,41 @@ def run_job(folder, root=None):
 
 def test_without_a_sandbox_checks_are_not_run_until_results_come(root, store, tmp_path):
     made = hand_made_export(root, store, validation=commands(own="echo fine"))
-    subject = Unrunnable(made.target, made.lock, store, root)
-    own = run_checks(subject)["own"]
+    built = Unrunnable(made.target, made.lock, store, root)
+    own = run_checks(built)["own"]
     assert (own.status, own.detail) == ("not_run", "this machine cannot run arm64 programs")
-    assert run_checks(subject, require_gpu=True)["own"].status == "failed"
+    assert run_checks(built, require_gpu=True)["own"].status == "failed"
 
-    suite.Suite(subject).job.write(job := tmp_path / "job")
-    run_job(job)
-    assert run_checks(subject, elsewhere=job)["own"].status == "not_run"
-    run_job(job, root)
-    checks = run_checks(subject, elsewhere=job, require_gpu=True)
+    suite.Suite(built).job.write(job := tmp_path / "job")
+    start_job(job)
+    assert run_checks(built, elsewhere=job)["own"].status == "not_run"
+    start_job(job, root)
+    checks = run_checks(built, elsewhere=job, require_gpu=True)
     assert (checks["own"].status, checks["versions"].status) == ("passed", "passed")
 
 
 def test_a_failure_here_stands_whatever_happens_elsewhere(root, store, tmp_path):
-    subject = hand_made_export(root, store, validation=commands(own='test -z "$LD_LIBRARY_PATH"'))
-    suite.Suite(subject).job.write(job := tmp_path / "job")
-    run_job(job, root)
+    built = hand_made_export(root, store, validation=commands(own='test -z "$LD_LIBRARY_PATH"'))
+    suite.Suite(built).job.write(job := tmp_path / "job")
+    start_job(job, root)
     assert (
         json.loads((job / "results/results.json").read_text())["steps"]["command-1"]["status"]
         == "done"
     )
-    assert run_checks(subject, elsewhere=job)["own"].status == "failed"
+    assert run_checks(built, elsewhere=job)["own"].status == "failed"
 
 
 def test_the_runner_refuses_a_changed_job(root, store, tmp_path):
-    subject = hand_made_export(root, store, validation=commands(own="false"))
-    suite.Suite(subject).job.write(job := tmp_path / "job")
+    built = hand_made_export(root, store, validation=commands(own="false"))
+    suite.Suite(built).job.write(job := tmp_path / "job")
     (job / "command-1.sh").write_text("true")
-    done = run_job(job, root)
+    done = start_job(job, root)
     assert done.returncode == 1
     assert "command-1.sh is missing or changed" in done.stderr
+
+
+def test_a_job_replaces_one_of_the_first_release(root, store, tmp_path):
+    for name in ("context.py", "main.py"):
+        write_script(tmp_path / "job/runner" / name, "")
+    suite.Suite(hand_made_export(root, store)).job.write(tmp_path / "job")
+    assert not (tmp_path / "job/runner/context.py").exists()

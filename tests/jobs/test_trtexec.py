@@ -20,7 +20,9 @@ from trtstack.engines.record import read_record
 from trtstack.engines.spec import BuildSpec, parse_shapes
 from trtstack.files import sha256_file
 from trtstack.jobs import without_python
+from trtstack.jobs.job import Job
 from trtstack.manifest.model import Build, ModelFile, TensorRT, Validate
+from trtstack.tensorrt.install import Install
 from trtstack.validate import model_checks
 
 
@@ -29,7 +31,7 @@ def stack(tmp_path, store, monkeypatch):
     def make(version, python=True, gpu=True, **models):
         root = tmp_path / "root"
         own = {name: ModelFile.model_construct(url=str(path)) for name, path in models.items()}
-        subject = hand_made_export(
+        built = hand_made_export(
             root,
             store,
             {"tensorrt": version} | ({"python": PYTHON} if python else {}),
@@ -49,7 +51,7 @@ def stack(tmp_path, store, monkeypatch):
         monkeypatch.setattr(without_python, "find_gpu", lambda: found)
         if not gpu:
             (root / "no-gpu").touch()
-        return subject
+        return built
 
     return make
 
@@ -58,12 +60,12 @@ def statuses(checks):
     return {name: check.status for name, check in checks.items() if name != "libraries"}
 
 
-def engine_row(subject, model, **options):
-    folder = subject.prefix.parent
-    (row,) = Engines(subject, {model.name: model}, BuildSpec(**options), folder).build_here(
+def engine_row(built, model, **options):
+    folder = built.prefix.parent
+    (row,) = Engines(built, {model.name: model}, BuildSpec(**options), folder).build_here(
         folder / "out"
     )
-    return row, (subject.prefix / "trtexec.calls").read_text() if row.engine else ""
+    return row, (built.prefix / "trtexec.calls").read_text() if row.engine else ""
 
 
 @pytest.mark.slow
@@ -85,9 +87,9 @@ def test_with_no_gpu_nothing_is_built(stack, python):
 
 
 def test_a_missing_builder_library_fails_even_with_no_gpu(stack):
-    subject = stack("8.5.2.2", gpu=False)
-    (subject.prefix / "lib/libnvinfer_builder_resource.so.8").unlink()
-    check = run_checks(subject)["mnist-build"]
+    built = stack("8.5.2.2", gpu=False)
+    (built.prefix / "lib/libnvinfer_builder_resource.so.8").unlink()
+    check = run_checks(built)["mnist-build"]
     assert check.status == "failed"
     assert check.detail == "the builder library libnvinfer_builder_resource* is missing"
 
@@ -126,15 +128,28 @@ def test_each_release_gets_its_own_options(stack, tmp_path, version, options):
 
 
 def test_engines_get_the_plugins_that_the_stack_built(stack, tmp_path):
-    subject = stack("10.13.3.9")
-    library = compile_library(subject.prefix / "own/lib/libown.so", "")
+    built = stack("10.13.3.9")
+    library = compile_library(built.prefix / "own/lib/libown.so", "")
     record = '{"format": 1, "files": {"lib/libown.so": [], "lib/libown.a": []}}'
-    (subject.prefix / "own/trtstack-build.json").write_text(record)
+    (built.prefix / "own/trtstack-build.json").write_text(record)
     builds = (Build.model_construct(name="own", plugins=("Scale",)),)
-    subject.target = subject.target.model_copy(update={"builds": builds})
-    row, calls = engine_row(subject, small_model(tmp_path / "model.onnx"))
+    built.target = built.target.model_copy(update={"builds": builds})
+    row, calls = engine_row(built, small_model(tmp_path / "model.onnx"))
     assert calls.count(f"--staticPlugins={library}") == 2
     assert read_record(Path(row.engine)).plugins == {"libown.so": sha256_file(library)}
+
+
+@pytest.mark.parametrize("place", ["oss/bin/trtexec", "{outside}/usr/bin/trtexec"])
+def test_the_job_names_trtexec_only_where_the_install_has_moved_it(
+    stack, tmp_path, monkeypatch, place
+):
+    built, place = stack("10.13.3.9"), place.format(outside=tmp_path)
+    assert "trtexec" not in Job(built).document["tensorrt"]
+    (built.prefix / place).parent.mkdir(parents=True)
+    (built.prefix / "tensorrt/bin/trtexec").rename(built.prefix / place)
+    monkeypatch.setattr(Install, "trtexec", place)
+    row, _ = engine_row(built, small_model(tmp_path / "model.onnx"))
+    assert (row.status, row.detail) == ("built", "")
 
 
 def test_fp16_inputs_stay_fp16(stack, tmp_path):
@@ -151,9 +166,9 @@ def test_tensorrt_7_says_that_it_cannot_keep_layers(stack, tmp_path):
 
 
 def test_outputs_that_are_not_numbers_are_read(stack, tmp_path):
-    subject = stack("10.13.3.9")
-    program = subject.prefix / "tensorrt/bin/trtexec"
+    built = stack("10.13.3.9")
+    program = built.prefix / "tensorrt/bin/trtexec"
     spoil = "sed -i 's/\\[ [0-9.]*,/[ -nan(ind), /; s/, [0-9.]* ]/, inf ]/' trtexec.output.json"
     program.write_text(program.read_text().replace("exec ", "", 1) + f"{spoil} || true\n")
-    row, _ = engine_row(subject, small_model(tmp_path / "model.onnx"))
+    row, _ = engine_row(built, small_model(tmp_path / "model.onnx"))
     assert "gives NaN or infinity" in row.detail

@@ -14,7 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from support.needs import need
 from trtstack.checks import Check
-from trtstack.jobs.subject import PrefixSubject
+from trtstack.jobs.built_stack import ExportedStack
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
 from trtstack.validate.suite import Suite
@@ -47,7 +47,7 @@ def write_script(path, text):
     path.chmod(0o755)
 
 
-class HandMade(PrefixSubject):
+class HandMade(ExportedStack):
     def libraries_check(self):
         return Check("libraries", "not_run", "the doctor has tests of its own")
 
@@ -75,8 +75,8 @@ def base_python():
     return Path(sys.executable).resolve()
 
 
-def run_checks(subject, **options):
-    checks = Suite(subject).run(subject.prefix.parent / "build", **options)
+def run_checks(built, **options):
+    checks = Suite(built).run(built.prefix.parent / "build", **options)
     return {check.name: check for check in checks}
 
 

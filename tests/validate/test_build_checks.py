@@ -6,7 +6,10 @@ import pytest
 
 from support.validation import PYTHON, compile_library, hand_made_export, run_checks, write_script
 from trtstack.errors import BadInput
-from trtstack.manifest.model import Build, Oss
+from trtstack.jobs.execution import run_job
+from trtstack.jobs.job import Job
+from trtstack.manifest.model import Build, Oss, TensorRT
+from trtstack.validate.build_checks import plan_sample
 
 
 @pytest.fixture
@@ -87,6 +90,25 @@ def test_named_plugins_need_a_shared_library(root, store):
     assert check.detail == "own cannot register plugins: it has no shared library"
 
 
+def sample_check(root, store):
+    locked = {"python": PYTHON, "tensorrt": "10.13.3.9"}
+    keys = {
+        "tensorrt": TensorRT(version="10.13"),
+        "oss": Oss.model_construct(components=("samples",)),
+    }
+    job = Job(hand_made_export(root, store, locked, **keys))
+    (planned,) = plan_sample(job)
+    with run_job(job, "sample") as results:
+        return planned.check(results)
+
+
+def test_the_sample_is_not_run_without_its_data(root, store):
+    record(root, "oss", {"bin/sample_onnx_mnist": []})
+    check = sample_check(root, store)
+    assert check.status == "not_run"
+    assert check.detail == "this TensorRT's archive has no data for the sample"
+
+
 @pytest.mark.parametrize(
     ("script", "status", "said"),
     [
@@ -101,7 +123,6 @@ def test_the_sample_must_say_that_it_passed(root, store, script, status, said):
     record(root, "oss", {"bin/sample_onnx_mnist": []})
     (root / "tensorrt/data/mnist").mkdir(parents=True)
     write_script(root / "oss/bin/sample_onnx_mnist", f"#!/bin/sh\n{script}\n")
-    subject = hand_made_export(root, store, oss=Oss.model_construct(components=("samples",)))
-    check = run_checks(subject)["sample_onnx_mnist"]
+    check = sample_check(root, store)
     assert check.status == status
     assert said in check.detail

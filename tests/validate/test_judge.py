@@ -28,14 +28,14 @@ class Elsewhere:
             name: ModelFile.model_construct(url=str(m)) if not isinstance(m, ModelFile) else m
             for name, m in models.items()
         }
-        subject = hand_made_export(
+        built = hand_made_export(
             folder / "root",
             store,
             RTX,
             tensorrt=TensorRT(version="1.4.0.76", flavor="rtx"),
             validation=Validate.model_construct(**files),
         )
-        self.job, self.folder = Job(subject), folder / "job"
+        self.job, self.folder = Job(built), folder / "job"
         self.planned = plan_versions(self.job) + model_checks.plan(self.job)
         self.job.write(self.folder)
         self.results = self.folder / "results"

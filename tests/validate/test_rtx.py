@@ -9,9 +9,9 @@ import pytest
 from support.docker import client
 from support.needs import need, need_docker
 from support.validation import answer_job, compile_library
+from trtstack.jobs.built_stack import ExportedStack
 from trtstack.jobs.execution import run_job
 from trtstack.jobs.job import Job
-from trtstack.jobs.subject import PrefixSubject
 from trtstack.lock import locking
 from trtstack.manifest.load import load_stack
 from trtstack.manifest.model import Build
@@ -57,10 +57,10 @@ def export(module_workspace):
 
 
 @pytest.fixture
-def subject(workspace, export, store):
+def built(workspace, export, store):
     stack = load_stack(workspace.name, workspace.folder)
     target = stack.targets[0]
-    return PrefixSubject(target, locking.current(stack, target), store, export)
+    return ExportedStack(target, locking.current(stack, target), store, export)
 
 
 @contextmanager
@@ -125,9 +125,9 @@ def test_a_removed_library_fails(workspace, export):
         assert "libtensorrt_onnxparser_rtx.so.1" in by_name(outcome)[name]["detail"]
 
 
-def test_other_versions_than_the_locked_ones_fail(subject):
-    locked = subject.lock.versions | {"tensorrt": "1.4.0.99", "cudart": "12.8.90"}
-    job = Job(replace(subject, lock=replace(subject.lock, versions=locked)))
+def test_other_versions_than_the_locked_ones_fail(built):
+    locked = built.lock.versions | {"tensorrt": "1.4.0.99", "cudart": "12.8.90"}
+    job = Job(replace(built, lock=replace(built.lock, versions=locked)))
     (planned,) = plan_versions(job)
     with run_job(job, "versions") as results:
         assert planned.judge(results) == (
@@ -146,12 +146,12 @@ def test_other_versions_than_the_locked_ones_fail(subject):
     ],
     ids=["its plugin", "another", "nothing"],
 )
-def test_plugins_must_reach_the_real_registry(subject, export, source, named, verdict):
+def test_plugins_must_reach_the_real_registry(built, export, source, named, verdict):
     compile_library(export / "own/lib/libown.so", source)
     record = {"format": 1, "files": {"lib/libown.so": []}}
     (export / "own" / build_checks.BUILD_RECORD).write_text(json.dumps(record))
     builds = (Build.model_construct(name="own", plugins=(named,)),)
-    job = Job(replace(subject, target=subject.target.model_copy(update={"builds": builds})))
+    job = Job(replace(built, target=built.target.model_copy(update={"builds": builds})))
     (planned,) = build_checks.plan_plugins(job)
     with run_job(job, "plugins") as results:
         assert planned.judge(results) == verdict

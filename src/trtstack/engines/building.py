@@ -16,12 +16,12 @@ from trtstack.engines.record import EngineRecord, read_record, write_record
 from trtstack.engines.spec import BuildSpec, Profile, split_shapes_key
 from trtstack.errors import BadInput, Failed
 from trtstack.files import atomic_file, input_key, sha256_file
-from trtstack.jobs import releases, versions
+from trtstack.jobs import versions
 from trtstack.jobs.build_outputs import NOT_BUILT, read_outputs
+from trtstack.jobs.built_stack import BuiltStack
 from trtstack.jobs.execution import run_job
 from trtstack.jobs.job import Job
 from trtstack.jobs.results import RUN_AGAIN, Results, read_results
-from trtstack.jobs.subject import Subject
 
 log = logging.getLogger(__name__)
 
@@ -79,9 +79,11 @@ class Engines:
     """The engines of several models. Where a model cannot go on, its Row stands in its place."""
 
     def __init__(
-        self, subject: Subject, models: dict[str, Path], spec: BuildSpec, scratch: Path
+        self, built: BuiltStack, models: dict[str, Path], spec: BuildSpec, scratch: Path
     ) -> None:
-        self._subject, self._spec, self._scratch = subject, spec, scratch
+        assert built.tensorrt, "only a stack with TensorRT builds engines"
+        self._built, self._install = built, built.tensorrt
+        self._spec, self._scratch = spec, scratch
         self._stack_plugins: list[str] = []
         self._plugin_hashes = {path.name: sha256_file(path) for path in spec.plugins}
         self._add_stack_plugins()
@@ -96,7 +98,7 @@ class Engines:
             self._require_locked_tensorrt(probe)
         for index, model in enumerate(self._models):
             row = model if isinstance(model, Row) else self._find_unchanged(model, probe.gpu, out)
-            job = Job(self._subject)
+            job = Job(self._built)
             queued = row or self._queue(job, index, model)
             if isinstance(queued, Row):
                 yield queued
@@ -117,7 +119,7 @@ class Engines:
         return [one if isinstance(one, Row) else self._collect(one, results, out) for one in queued]
 
     def _new_job(self) -> Job:
-        job = Job(self._subject)
+        job = Job(self._built)
         job.add_step(versions.STEP, versions.STEP)
         return job
 
@@ -126,19 +128,19 @@ class Engines:
         return job, [self._queue(job, index, model) for index, model in enumerate(self._models)]
 
     def _require_locked_tensorrt(self, results: Results) -> None:
-        if problem := versions.tensorrt_mismatch(results, self._subject.lock):
+        if problem := versions.tensorrt_mismatch(results, self._built.lock):
             raise Failed(problem, "Run it in the stack's image or export, and `validate` that.")
 
     def _add_stack_plugins(self) -> None:
         """List and hash the source builds' plugins. TensorRT loads TensorRT-OSS's by itself."""
-        subject = self._subject
-        for build in read_outputs(subject):
+        built = self._built
+        for build in read_outputs(built):
             if build.creators and build.record is None:
                 fix = "Build it, or take it out of `builds`."
                 raise BadInput(f"{build.name}: {NOT_BUILT}", fix)
             self._stack_plugins += build.libraries if build.creators else []
             for library in build.libraries if build.registers else ():
-                with subject.files.open(subject.path(library)) as content:
+                with built.files.open(built.path(library)) as content:
                     digest = hashlib.sha256(content[:]).hexdigest()
                 self._plugin_hashes[library.rpartition("/")[2]] = digest
 
@@ -174,15 +176,14 @@ class Engines:
             )
 
     def _record(self, model: _Model, gpu: Gpu | None, engine: Path) -> EngineRecord:
-        target = self._subject.target
         return EngineRecord(
             model=model.path.name,
             model_sha256=model.sha256,
             engine_sha256=sha256_file(engine),
             options=model.spec.record_options(),
-            tensorrt=self._subject.lock.versions["tensorrt"],
-            flavor=target.tensorrt.flavor if target.tensorrt else "full",
-            platform=target.platform,
+            tensorrt=self._install.version,
+            flavor=self._install.product.flavor,
+            platform=self._built.target.platform,
             gpu=gpu,
             plugins=self._plugin_hashes,
         )
@@ -220,11 +221,12 @@ class Engines:
         return _Queued(model, key, batches)
 
     def _convert(self, model: _Model, to: Path) -> OnnxFile:
-        """Put the model in the spec's precision, unless it is there or a builder flag does it."""
-        wanted, subject = model.spec.precision, self._subject
-        typed = releases.is_strongly_typed(subject.target, subject.lock)
-        if wanted is None or (model.file.precision == "fp32" if wanted == "fp32" else not typed):
+        """Put the model in the spec's precision, if that takes a changed copy of it."""
+        wanted, install = model.spec.precision, self._install
+        if wanted is None or wanted == model.file.precision == "fp32":
             return model.file
+        if wanted != "fp32" and not install.product.is_strongly_typed(install.version):
+            return model.file  # A flag of the builder does it.
         precision.convert(model.path, to, wanted, model.spec.keep_fp32)
         return onnx_file.describe(to)
 

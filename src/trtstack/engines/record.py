@@ -1,7 +1,6 @@
 """The record beside an engine, of what it was built from, with and for."""
 
 from pathlib import Path
-from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
@@ -9,6 +8,7 @@ from trtstack import versioned_json
 from trtstack.doctor.hardware import Gpu
 from trtstack.files import input_key, write_file
 from trtstack.platforms import PlatformName
+from trtstack.tensorrt.products import Flavor
 
 FORMAT = 1
 _REBUILD = "Build the engine again with `trtstack engines`."
@@ -24,7 +24,7 @@ class EngineRecord(BaseModel):
     engine_sha256: str
     options: dict[str, JsonValue] = {}
     tensorrt: str
-    flavor: Literal["full", "rtx"]
+    flavor: Flavor
     platform: PlatformName
     gpu: Gpu | None = None
     """None where the machine had none, which only TensorRT-RTX allows."""

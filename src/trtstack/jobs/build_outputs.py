@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from trtstack import versioned_json
-from trtstack.jobs.subject import Subject
+from trtstack.jobs.built_stack import BuiltStack
 from trtstack.layers.metadata import BUILD_RECORD
 
 NOT_BUILT = "it has not been built here; on Windows, build-sources.ps1 does that"
@@ -37,14 +37,14 @@ class BuildOutput:
         return [path for path in shared if self.name != "oss" or _OSS_PLUGINS.search(path)]
 
 
-def read_outputs(subject: Subject) -> list[BuildOutput]:
+def read_outputs(built: BuiltStack) -> list[BuildOutput]:
     def read(name: str, registers: bool, creators: tuple[str, ...] = ()) -> BuildOutput:
         record = None
-        if subject.files.is_file(path := subject.path(f"{name}/{BUILD_RECORD}")):
-            with subject.files.open(path) as content:
+        if built.files.is_file(path := built.path(f"{name}/{BUILD_RECORD}")):
+            with built.files.open(path) as content:
                 record = versioned_json.parse(content[:], path, _Record, _FORMAT, "Build it again.")
         return BuildOutput(name, record, registers, creators)
 
-    target = subject.target
+    target = built.target
     oss = [read("oss", "plugins" in target.oss.components)] if target.oss else []
     return oss + [read(build.name, bool(build.plugins), build.plugins) for build in target.builds]

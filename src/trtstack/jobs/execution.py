@@ -6,7 +6,7 @@ from pathlib import Path
 
 from trtstack import progress
 from trtstack.errors import Failed
-from trtstack.jobs import releases, without_python
+from trtstack.jobs import without_python
 from trtstack.jobs.job import START_FILE, Job
 from trtstack.jobs.results import Results, StepResult, read_results
 from trtstack.jobs.runner.job import RunningJob, Stop
@@ -18,16 +18,16 @@ from trtstack.sandbox.model import Invocation, Mount, NoSandbox, Sandbox
 @contextmanager
 def run_job(job: Job, label: str) -> Iterator[Results]:
     """Run the job and yield its results, whose files last until the block ends."""
-    subject = job.subject
-    with subject.store.scratch() as scratch:
+    built = job.built
+    with built.store.scratch() as scratch:
         folder, results = scratch / "job", scratch / "results"
         results.mkdir()
         if not job.steps:
             yield Results(results, {})
             return
-        job.write(folder, subject.store.link)
+        job.write(folder, built.store.link)
         try:
-            with subject.sandbox() as sandbox, progress.track(label, "steps") as update:
+            with built.sandbox() as sandbox, progress.track(label, "steps") as update:
                 done = _run(job, sandbox, folder, results, update)
             unstarted = StepResult(
                 status="failed", detail=f"the runner did not start\n{done.tail(5)}"
@@ -43,16 +43,16 @@ def run_job(job: Job, label: str) -> Iterator[Results]:
 def _run(
     job: Job, sandbox: Sandbox, folder: Path, results: Path, update: progress.Update
 ) -> Completed:
-    subject, system = job.subject, job.subject.target.system
+    built, system = job.built, job.built.target.system
     mounts = [
         Mount(folder, f"{system.root}-job"),
         Mount(results, f"{system.root}-results", writable=True),
     ]
     seen_job, seen_results = map(sandbox.place, mounts)
-    root = subject.root(sandbox)
+    root = built.root(sandbox)
     python = system.path(f"env/{system.python}", root)
 
-    if releases.has_runner_python(subject.lock):
+    if built.has_runner_python:
         ended: list[str] = []
 
         def count(line: str) -> None:  # The runner prints one line for each step.
@@ -71,5 +71,5 @@ def _run(
         return done.status, done.output
 
     running = RunningJob(job.document, folder, results, seen_job, seen_results, root, launch)
-    without_python.run_from_host(running, python if "python" in subject.lock.versions else None)
+    without_python.run_from_host(running, python if "python" in built.lock.versions else None)
     return Completed(0)

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
+from trtstack.compat.versions import below, major, series
 from trtstack.files import atomic_folder, input_key, sha256_file
-from trtstack.jobs import releases
+from trtstack.jobs.built_stack import BuiltStack
+from trtstack.jobs.runner import trtexec
 from trtstack.jobs.runner.job import FORMAT, Document
-from trtstack.jobs.subject import Subject
 
 JOB_FILE, START_FILE = "job.json", "run.py"
 _START = '''"""A trtstack job. Run it with a Python that has TensorRT: python run.py [RESULTS]
@@ -35,8 +36,8 @@ main(folder)
 class Job:
     """Gathers steps and files. Nothing may be added once `document` has been read."""
 
-    def __init__(self, subject: Subject, step_timeout: int | None = None) -> None:
-        self.subject = subject
+    def __init__(self, built: BuiltStack, step_timeout: int | None = None) -> None:
+        self.built = built
         self.steps: list[Document] = []
         self._step_timeout = step_timeout
         self._files: dict[str, Path | bytes] = {}
@@ -55,15 +56,15 @@ class Job:
 
         Write a new key only where it is not at its default, or earlier results will be refused.
         """
-        target, lock = self.subject.target, self.subject.lock
+        target = self.built.target
         document = {
             "format": FORMAT,
             "stack": target.stack,
             "target": target.name,
-            "digest": self.subject.digest,
+            "digest": self.built.digest,
             "os": target.system.os,
-            "tensorrt": releases.describe_tensorrt(target, lock),
-            "libraries": releases.library_names(target, lock),
+            "tensorrt": _describe_tensorrt(self.built),
+            "libraries": _library_names(self.built),
             "step_timeout": self._step_timeout,
             "steps": self.steps,
             "files": {name: _hash(content) for name, content in self._files.items()},
@@ -83,6 +84,41 @@ class Job:
                     (draft / name).write_bytes(content)
                 else:
                     place(content, draft / name)
+
+
+def _describe_tensorrt(built: BuiltStack) -> Document | None:
+    if not (install := built.tensorrt):
+        return None
+    product, version = install.product, install.version
+    has_api = built.has_runner_python and not below(version, "8.5")
+    document = {
+        "version": version,
+        "flavor": product.flavor,
+        "module": product.module if has_api or not product.has_trtexec else None,
+        "typed": product.is_strongly_typed(version),
+        "builder_libraries": product.builder_libraries(version, built.target.system),
+    }
+    moved = install.trtexec not in (None, trtexec.DEFAULT_PLACE)
+    return document | {"trtexec": install.trtexec} if moved else document
+
+
+def _library_names(built: BuiltStack) -> dict[str, str]:
+    """The name by which a program asks the loader for each locked component."""
+    system, locked = built.target.system, built.lock.versions
+
+    def spell(name: str, abi: str) -> str:
+        dll = f"{name}64_{abi.replace('.', '')}.dll"
+        return dll if system.binary_format == "pe" else f"lib{name}.so.{abi}"
+
+    names = {}
+    if install := built.tensorrt:
+        names["tensorrt"] = install.product.builder_libraries(install.version, system)[0]
+    if cuda := locked.get("cudart"):
+        abi = "11.0" if major(cuda) == 11 else series(cuda, 1 if major(cuda) >= 12 else 2)
+        names["cudart"] = spell("cudart", abi)
+    if cudnn := locked.get("cudnn"):
+        names["cudnn"] = spell("cudnn", series(cudnn, 1))
+    return names
 
 
 def _hash(content: Path | bytes) -> str:

@@ -28,6 +28,11 @@ class Install:
     folders: Folders | None
     """None if it has only libraries and a Python module, in the conda prefix."""
 
+    @property
+    def trtexec(self) -> str | None:
+        """The program that validates where Python cannot, without its suffix."""
+        return f"{self.folders.programs}/trtexec" if self.folders else None
+
 
 @dataclass(frozen=True)
 class Provider(ABC):

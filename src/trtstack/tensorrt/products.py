@@ -19,6 +19,8 @@ class Product:
     """The core library and the ONNX parser, with no prefix or suffix."""
     needs_gpu: bool
     """Whether building an engine takes a GPU, to whose SM the engine is then tied."""
+    has_trtexec: bool
+    """Whether its trtexec can build engines in place of its Python module."""
     dll_version_parts: int
     dll_version_since: tuple[int, ...] = ()
     builder_resource_since: tuple[int, ...] | None = None
@@ -65,6 +67,7 @@ FULL = Product(
     module="tensorrt",
     libraries=("nvinfer", "nvonnxparser"),
     needs_gpu=True,
+    has_trtexec=True,
     dll_version_parts=1,
     dll_version_since=(10, 0),
     builder_resource_since=(8, 4),
@@ -76,6 +79,7 @@ RTX = Product(
     module="tensorrt_rtx",
     libraries=("tensorrt_rtx", "tensorrt_onnxparser_rtx"),
     needs_gpu=False,
+    has_trtexec=False,
     dll_version_parts=2,
 )
 PRODUCTS: dict[str, Product] = {product.flavor: product for product in (FULL, RTX)}

@@ -1,31 +1,31 @@
 """The checks on source builds: `gpu-archs`, `plugins` and `sample_onnx_mnist`."""
 
 from trtstack.jobs.build_outputs import NOT_BUILT, BuildOutput, read_outputs
+from trtstack.jobs.built_stack import BuiltStack
 from trtstack.jobs.job import Job
 from trtstack.jobs.results import Results, StepResult
-from trtstack.jobs.subject import Subject
 from trtstack.layers.metadata import BUILD_RECORD
 from trtstack.validate.verdicts import PlannedCheck, Verdict, combine, judge_step
 
-_SAMPLE, _SAMPLE_DATA = "sample_onnx_mnist", "tensorrt/data/mnist"
+_SAMPLE = "sample_onnx_mnist"
 
 
-def _judge_unbuilt(subject: Subject, build: BuildOutput) -> Verdict:
-    if subject.digest is None and subject.target.system.built_by_docker:
+def _judge_unbuilt(built: BuiltStack, build: BuildOutput) -> Verdict:
+    if built.digest is None and built.target.system.built_by_docker:
         return "not_run", f"{build.name}: {NOT_BUILT}"
     return "failed", f"{build.name}: {BUILD_RECORD} is missing"
 
 
 def plan_gpu_archs(job: Job) -> list[PlannedCheck]:
-    subject = job.subject
-    chosen, builds = sorted(subject.target.gpu_archs), read_outputs(subject)
+    built = job.built
+    chosen, builds = sorted(built.target.gpu_archs), read_outputs(built)
 
     def sms(numbers: list[int]) -> str:
         return "SM " + " ".join(map(str, sorted(set(numbers))))
 
     def judge(build: BuildOutput) -> Verdict:
         if (record := build.record) is None:
-            return _judge_unbuilt(subject, build)
+            return _judge_unbuilt(built, build)
         kernels = {file: found for file, found in record.files.items() if found}
         for file, found in kernels.items():
             if chosen and sorted(set(found)) != chosen:
@@ -43,10 +43,10 @@ def plan_gpu_archs(job: Job) -> list[PlannedCheck]:
 
 
 def plan_plugins(job: Job) -> list[PlannedCheck]:
-    subject, builds = job.subject, read_outputs(job.subject)
+    built, builds = job.built, read_outputs(job.built)
     steps: dict[str, str] = {}
     for index, build in enumerate(builds):
-        if build.libraries and (subject.target.tensorrt or not build.registers):
+        if build.libraries and (built.target.tensorrt or not build.registers):
             steps[build.name] = job.add_step(
                 f"plugins-{index}",
                 "plugins",
@@ -56,7 +56,7 @@ def plan_plugins(job: Job) -> list[PlannedCheck]:
 
     def judge_one(build: BuildOutput, results: Results) -> Verdict:
         if build.record is None:
-            return _judge_unbuilt(subject, build)
+            return _judge_unbuilt(built, build)
         if build.name not in steps:
             lack = "the stack has no TensorRT" if build.libraries else "it has no shared library"
             return "failed", f"{build.name} cannot register plugins: {lack}"
@@ -84,12 +84,15 @@ def _judge_creators(build: BuildOutput, step: StepResult) -> Verdict:
 
 
 def plan_sample(job: Job) -> list[PlannedCheck]:
-    subject = job.subject
-    if not (subject.target.oss and "samples" in subject.target.oss.components):
+    built = job.built
+    if not (built.target.oss and "samples" in built.target.oss.components):
         return []
-    if (oss := read_outputs(subject)[0]).record is None:
-        return [PlannedCheck(_SAMPLE, lambda _: _judge_unbuilt(subject, oss))]
-    data = _SAMPLE_DATA if subject.files.is_folder(subject.path(_SAMPLE_DATA)) else None
+    if (oss := read_outputs(built)[0]).record is None:
+        return [PlannedCheck(_SAMPLE, lambda _: _judge_unbuilt(built, oss))]
+    folders = built.tensorrt and built.tensorrt.folders
+    data = folders and f"{folders.data}/mnist"
+    if data and not built.files.is_folder(built.path(data)):
+        data = None
     job.add_step(_SAMPLE, "sample", program=f"oss/bin/{_SAMPLE}", data=data)
 
     def judge(results: Results) -> Verdict:

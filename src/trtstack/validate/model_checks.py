@@ -38,7 +38,7 @@ class _Case:
 
 
 def plan(job: Job) -> list[PlannedCheck]:
-    own = job.subject.target.validation
+    own = job.built.target.validation
     return _plan(job, _MNIST, own.mnist) + _plan(job, _YOLOV5, own.yolov5)
 
 
@@ -54,7 +54,7 @@ def _fetch_model(store: Store, name: str, file: ModelFile) -> Path:
 
 
 def _plan(job: Job, case: _Case, own: ModelFile | None) -> list[PlannedCheck]:
-    source = _fetch_model(job.subject.store, case.name, own) if own else case.shipped()
+    source = _fetch_model(job.built.store, case.name, own) if own else case.shipped()
     model, batches, problem = OnnxFile(source), Batches(), None
     try:
         model = onnx_file.describe(source)

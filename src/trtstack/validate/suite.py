@@ -8,10 +8,10 @@ from pathlib import Path
 from trtstack.checks import Check
 from trtstack.files import write_file
 from trtstack.jobs import versions
+from trtstack.jobs.built_stack import BuiltStack, ImageStack
 from trtstack.jobs.execution import run_job
 from trtstack.jobs.job import Job
 from trtstack.jobs.results import Results, StepResult, read_results
-from trtstack.jobs.subject import ImageSubject, Subject
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Command, Target
 from trtstack.oci.image import Image
@@ -27,12 +27,12 @@ def validate_image(
     target: Target, lock: Lock, image: Image, store: Store, folder: Path, require_gpu: bool = False
 ) -> list[Check]:
     """Run every check on an image. All that its steps print goes to a log in `folder`."""
-    return Suite(ImageSubject(target, lock, store, image)).run(folder, require_gpu)
+    return Suite(ImageStack(target, lock, store, image)).run(folder, require_gpu)
 
 
 class Suite:
-    def __init__(self, subject: Subject) -> None:
-        self.job = Job(subject, _STEP_TIMEOUT)
+    def __init__(self, built: BuiltStack) -> None:
+        self.job = Job(built, _STEP_TIMEOUT)
         self._planned = [check for plan in _PLANS for check in plan(self.job)]
 
     def run(
@@ -50,7 +50,7 @@ class Suite:
 
 
 def plan_versions(job: Job) -> list[PlannedCheck]:
-    lock = job.subject.lock
+    lock = job.built.lock
     if not (locked := [component for component in versions.TITLES if component in lock.versions]):
         return []
     job.add_step(versions.STEP, versions.STEP)
@@ -68,7 +68,7 @@ def plan_versions(job: Job) -> list[PlannedCheck]:
 
 
 def _plan_models(job: Job) -> list[PlannedCheck]:
-    if not job.subject.target.tensorrt:
+    if not job.built.target.tensorrt:
         return []
     from trtstack.validate import model_checks
 
@@ -76,12 +76,12 @@ def _plan_models(job: Job) -> list[PlannedCheck]:
 
 
 def _plan_libraries(job: Job) -> list[PlannedCheck]:
-    check = functools.cache(job.subject.libraries_check)  # It reads files, and needs no results.
+    check = functools.cache(job.built.libraries_check)  # It reads files, and needs no results.
     return [PlannedCheck("libraries", lambda _: (check().status, check().detail))]
 
 
 def _plan_commands(job: Job) -> list[PlannedCheck]:
-    commands = enumerate(job.subject.target.validation.commands, 1)
+    commands = enumerate(job.built.target.validation.commands, 1)
     return [_plan_command(job, f"command-{number}", command) for number, command in commands]
 
 
@@ -90,7 +90,7 @@ def _plan_command(job: Job, step: str, command: Command) -> PlannedCheck:
         job.add_step(step, "command", argv=list(command.run))
     else:
         name, text = f"{step}.sh", f"{command.run}\n"
-        if job.subject.target.system.shell == "cmd":
+        if job.built.target.system.shell == "cmd":
             lines = ["@echo off", "chcp 65001 >nul", *command.run.splitlines(), ""]
             name, text = f"{step}.cmd", "\r\n".join(lines)
         job.add_step(step, "command", script=job.add_file(name, text.encode()))

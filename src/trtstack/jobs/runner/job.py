@@ -68,7 +68,8 @@ class RunningJob:
         return self.root
 
     def in_stack(self, relative: str) -> str:
-        return self.join(self.need_stack(), relative)
+        root = self.need_stack()
+        return relative if relative.startswith("/") else self.join(root, relative)
 
     def program(self, relative: str) -> str:
         return self.in_stack(relative + (".exe" if self.windows else ""))

@@ -38,7 +38,7 @@ def run(flags: tasks.Engines) -> int:
         raise BadInput(f"{stack.name} has no TensorRT", "Add `tensorrt` to its manifest.")
     with open_store(stack) as store, store.scratch() as scratch:
         work = Engines(
-            job_flags.choose_subject(stack, target, store, flags.prefix)[0], found, spec, scratch
+            job_flags.choose_built(stack, target, store, flags.prefix)[0], found, spec, scratch
         )
         if job_folder:
             for row in work.write_job(job_folder):
@@ -81,8 +81,9 @@ def _read_spec(flags: tasks.Engines) -> BuildSpec:
         if not LEAST_WORKSPACE <= given["workspace"] <= MOST_WORKSPACE:
             raise BadInput(f"--workspace {flags.workspace} is out of range", "Give 1MiB to 1TiB.")
     shapes = dict(flag_value("--shapes", parse_shapes, text) for text in flags.shapes or ())
+    given |= {"precision": precision, "shapes": shapes, "plugins": paths}
     try:
-        return BuildSpec(**given | {"precision": precision, "shapes": shapes, "plugins": paths})
+        return BuildSpec(**given)
     except ValidationError as error:
         fault = error.errors()[0]
         flag = f"--{fault['loc'][0]}".replace("_", "-")

@@ -6,23 +6,23 @@ from trtstack import pipeline
 from trtstack.cli import output
 from trtstack.errors import BadInput
 from trtstack.image.plan import ImagePlan
+from trtstack.jobs.built_stack import BuiltStack, ExportedStack, ImageStack
 from trtstack.jobs.job import START_FILE
-from trtstack.jobs.subject import ImageSubject, PrefixSubject, Subject
 from trtstack.lock import locking
 from trtstack.manifest.model import Stack, Target
 from trtstack.store.store import Store
 
 
-def choose_subject(
+def choose_built(
     stack: Stack, target: Target, store: Store, prefix: str | None
-) -> tuple[Subject, ImagePlan]:
+) -> tuple[BuiltStack, ImagePlan]:
     """The export in `prefix`, or else the image that the manifest describes, built if need be."""
     if prefix:
         lock = locking.current(stack, target)
-        subject = PrefixSubject(target, lock, store, Path(prefix).expanduser())
-        return subject, ImagePlan(stack, target, lock)
+        export = ExportedStack(target, lock, store, Path(prefix).expanduser())
+        return export, ImagePlan(stack, target, lock)
     built = pipeline.current(stack, target, store)
-    return ImageSubject(target, built.plan.lock, store, built.image), built.plan
+    return ImageStack(target, built.plan.lock, store, built.image), built.plan
 
 
 def job_folders(job_out: str | None, results: str | None) -> tuple[Path | None, Path | None]:

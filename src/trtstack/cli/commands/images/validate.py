@@ -7,7 +7,7 @@ from trtstack.cli import tasks
 from trtstack.cli.commands.images import check_results, job_flags
 from trtstack.cli.selection import one_target, open_store
 from trtstack.files import write_file
-from trtstack.jobs.subject import ImageSubject
+from trtstack.jobs.built_stack import ImageStack
 from trtstack.validate import report
 from trtstack.validate.suite import Suite
 
@@ -16,13 +16,13 @@ def run(flags: tasks.Validate) -> int:
     job_folder, results_folder = job_flags.job_folders(flags.job_out, flags.results)
     stack, target = one_target(flags.stack, flags.target, flags.gpu_archs, flags.base)
     with open_store(stack) as store:
-        checked, plan = job_flags.choose_subject(stack, target, store, flags.prefix)
+        checked, plan = job_flags.choose_built(stack, target, store, flags.prefix)
         suite = Suite(checked)
         if job_folder:
             suite.job.write(job_folder)
             job_flags.show_job(target, job_folder, flags.json)
             return 0
-        image = checked.image if isinstance(checked, ImageSubject) else None
+        image = checked.image if isinstance(checked, ImageStack) else None
         name = str(Path(flags.prefix).expanduser().resolve()) if flags.prefix else plan.tag
         folder = plan.folder if image else plan.folder / "prefix"
         checks = suite.run(folder, flags.require_gpu, results_folder)

@@ -1,5 +1,6 @@
-"""What is validated, or builds engines: an image, or an exported folder."""
+"""A built stack, in which a job can run: an image, or an exported folder."""
 
+import posixpath
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from pydantic import BaseModel
 
 from trtstack import versioned_json
 from trtstack.checks import Check
+from trtstack.compat.versions import below
 from trtstack.doctor.filesystem import Disk, Files, ImageFiles
 from trtstack.doctor.stacks import libraries_check, prefix_libraries_check
 from trtstack.errors import BadInput
@@ -21,6 +23,8 @@ from trtstack.sandbox.model import Mount, Sandbox
 from trtstack.sandbox.prefix import prefix_sandbox
 from trtstack.sandbox.select import image_sandbox
 from trtstack.store.store import Store
+from trtstack.tensorrt.install import Install
+from trtstack.tensorrt.providers import install_of
 
 
 class _Export(BaseModel):
@@ -30,10 +34,18 @@ class _Export(BaseModel):
 
 
 @dataclass
-class Subject(ABC):
+class BuiltStack(ABC):
     target: Target
     lock: Lock
     store: Store
+
+    @property
+    def tensorrt(self) -> Install | None:
+        return install_of(self.target, self.lock.versions)
+
+    @property
+    def has_runner_python(self) -> bool:
+        return not below(self.lock.versions.get("python", "0"), "3.8")
 
     @property
     @abstractmethod
@@ -45,11 +57,11 @@ class Subject(ABC):
 
     @abstractmethod
     def path(self, relative: str) -> str:
-        """Where something under <root> is among `files`."""
+        """Where a path under <root>, or an absolute one, is among `files`."""
 
     @abstractmethod
     def sandbox(self) -> AbstractContextManager[Sandbox]:
-        """Raises NoSandbox where this machine cannot run it."""
+        """Open a sandbox that runs its programs. Raises NoSandbox where this machine has none."""
 
     @abstractmethod
     def root(self, sandbox: Sandbox) -> str:
@@ -60,7 +72,7 @@ class Subject(ABC):
 
 
 @dataclass
-class ImageSubject(Subject):
+class ImageStack(BuiltStack):
     image: Image
 
     @property
@@ -72,7 +84,7 @@ class ImageSubject(Subject):
         return ImageFiles(layer.path for layer in self.image.layers)
 
     def path(self, relative: str) -> str:
-        return f"/{self.target.system.top}/{relative}"
+        return posixpath.join("/", self.target.system.top, relative)
 
     def sandbox(self) -> AbstractContextManager[Sandbox]:
         return image_sandbox(self.image, self.store)
@@ -85,7 +97,7 @@ class ImageSubject(Subject):
 
 
 @dataclass
-class PrefixSubject(Subject):
+class ExportedStack(BuiltStack):
     prefix: Path
 
     def __post_init__(self) -> None:
