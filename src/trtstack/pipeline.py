@@ -10,7 +10,7 @@ from trtstack.checks import Check
 from trtstack.compat.check import require
 from trtstack.errors import Failed
 from trtstack.files import write_file
-from trtstack.image import attest, direct, dockerfile, fetching
+from trtstack.image import attestations, direct, dockerfile, fetching
 from trtstack.image.plan import ImagePlan
 from trtstack.lock import locking
 from trtstack.manifest.model import Stack, Target
@@ -52,7 +52,7 @@ def build(
                 "Compare the layers in `build --json` of both builds: the first that differs "
                 "names the input that changed.",
             )
-        attest.write(plan, built.image)
+        attestations.write(plan, built.image)
         if not options.validate:
             publish(built, store, options.oci)
             return built, []

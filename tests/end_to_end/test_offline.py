@@ -18,7 +18,8 @@ from trtstack.fetch import git
 from trtstack.fetch.programs import install as install_program
 from trtstack.files import remove_tree
 from trtstack.image import bundling
-from trtstack.lock.model import GitPin, Lock
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import GitPin
 from trtstack.store.store import Store
 
 pytestmark = pytest.mark.slow

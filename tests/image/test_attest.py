@@ -6,10 +6,11 @@ import pytest
 from support.cli import trtstack
 from support.plans import SCRATCH, package, plan_of
 from trtstack import process
-from trtstack.image import attest
+from trtstack.image import attestations
 from trtstack.image.plan import ImagePlan
 from trtstack.lock import locking
-from trtstack.lock.model import ArchivePin, BasePin, GitPin, Lock, Sdist, Wheel
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import ArchivePin, BasePin, GitPin, Sdist, Wheel
 from trtstack.manifest.load import load_stack, stack_names
 from trtstack.oci.image import Image
 
@@ -18,8 +19,8 @@ HASH, COMMIT = "ab" * 32, "cd" * 20
 
 
 def written(plan):
-    attest.write(plan, IMAGE)
-    names = attest.SBOM_FILE, attest.PROVENANCE_FILE
+    attestations.write(plan, IMAGE)
+    names = attestations.SBOM_FILE, attestations.PROVENANCE_FILE
     return [json.loads((plan.folder / name).read_bytes()) for name in names]
 
 
@@ -102,9 +103,16 @@ def test_syft_finds_all_that_the_shipped_stacks_lock(tmp_path, conda_prefix):
         target = stack.targets[0]
         lock = locking.current(stack, target)
         plan = ImagePlan(stack, target, lock)
-        attest.write(plan, IMAGE)
+        attestations.write(plan, IMAGE)
         converted = process.run(
-            [syft, "convert", "--quiet", plan.folder / attest.SBOM_FILE, "--output", "syft-json"],
+            [
+                syft,
+                "convert",
+                "--quiet",
+                plan.folder / attestations.SBOM_FILE,
+                "--output",
+                "syft-json",
+            ],
             env={"SYFT_CHECK_FOR_APP_UPDATE": "false", "XDG_CACHE_HOME": str(tmp_path)},
         )
         found = {(one["name"], one["version"]) for one in json.loads(converted.stdout)["artifacts"]}

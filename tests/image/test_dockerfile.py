@@ -5,7 +5,8 @@ import pytest
 from support.plans import package, plan_of
 from trtstack.image import dockerfile
 from trtstack.image.plan import ImagePlan
-from trtstack.lock.model import BasePin, Lock
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import BasePin
 
 
 def on_base(digest):

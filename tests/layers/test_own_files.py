@@ -7,7 +7,8 @@ from trtstack.errors import BadInput
 from trtstack.layers import packing
 from trtstack.layers.files.base_files import BaseFiles
 from trtstack.layers.tar import with_folders
-from trtstack.lock.model import BasePin, Lock
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import BasePin
 from trtstack.oci.image import Image
 
 UBUNTU_LIKE = {

@@ -7,7 +7,8 @@ from trtstack.errors import BadInput
 from trtstack.layers import listing
 from trtstack.layers.assignment import conda_layer, wheel_layer
 from trtstack.layers.variables import Search, Variables, own_variables
-from trtstack.lock.model import BasePin, Lock
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import BasePin
 from trtstack.manifest.model import Target
 
 

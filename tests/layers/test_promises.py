@@ -18,7 +18,8 @@ from trtstack.layers.conda import rattler_install
 from trtstack.layers.entries import FILE, Entry, Promised
 from trtstack.layers.readers.member import Member
 from trtstack.layers.tar import write_tar
-from trtstack.lock.model import BasePin, CondaPackage, Lock
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import BasePin, CondaPackage
 
 PLAIN = {"lib/z.so": b"z" * 700, "bin/tool": b"#!", "lib/a.so": "z.so", "share/空": b""}
 

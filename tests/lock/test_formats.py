@@ -11,17 +11,8 @@ from hypothesis import strategies as st
 from support.cli import trtstack
 from trtstack.errors import BadInput
 from trtstack.lock import formats, lockfiles, locking
-from trtstack.lock.model import (
-    ArchivePin,
-    BasePin,
-    CondaPackage,
-    CondaRequest,
-    Derivation,
-    GitPin,
-    Lock,
-    Record,
-    Wheel,
-)
+from trtstack.lock.model import CondaRequest, Derivation, Lock, Record
+from trtstack.lock.pins import ArchivePin, BasePin, CondaPackage, GitPin, Wheel
 from trtstack.manifest.load import load_stack
 
 # Written by the first release. Never regenerate these: every later release must read them.
@@ -67,6 +58,7 @@ locks = st.builds(
         )
     ),
     commits=several(st.builds(GitPin, texts, texts, texts, st.none() | st.just("1" * 40))),
+    image_format=st.sampled_from([1, 2]),
     base=st.none() | st.builds(BasePin, texts, st.none() | hashes.map("sha256:{}".format)),
 )
 
@@ -137,6 +129,7 @@ def test_a_lock_saved_on_windows_is_the_same(save):
         (b"versions:", b"<<<<<<< HEAD\nversions:", r"pins\.yaml:4: an unresolved merge conflict"),
         (b"versions:", b"versions: [", r"pins\.yaml:\d+: not valid YAML"),
         (b"format: 1", b"", "is not a lock"),
+        (b"format: 1", b"format: 2\nimage_format: new", "has no `image_format` number"),
         (b"sha256: ", b"sha256: ../", "is not a valid sha256"),
         (b"file: ", b"file: ../", "is not a valid file"),
         (b"platform: linux-64", b"platform: beos", "platform: Input should be"),
@@ -147,11 +140,12 @@ def test_a_damaged_lock_is_named(old, new, message):
         parse(PINS.read_bytes().replace(old, new, 1))
 
 
+@pytest.mark.parametrize("header", [b"format: 3", b"format: 2\nimage_format: 3"])
 @pytest.mark.parametrize("flags", [["--check"], [], ["--update"]])
-def test_a_newer_format_is_refused_and_left_alone(tmp_path, flags):
+def test_a_newer_format_is_refused_and_left_alone(tmp_path, flags, header):
     shutil.copytree(FROZEN, tmp_path, dirs_exist_ok=True)
     pins = lockfiles.paths(tmp_path, "frozen", "linux")[0]
-    newer = pins.read_bytes().replace(b"format: 1", b"format: 2")
+    newer = pins.read_bytes().replace(b"format: 1", header)
     pins.write_bytes(newer)
     assert (
         "Upgrade trtstack"

@@ -9,7 +9,6 @@ from support.registry import loopback_registry
 from support.repos import git, make_repo
 from trtstack.errors import BadInput, Failed, Unreachable
 from trtstack.lock import git_and_base, locking
-from trtstack.lock.pending import describe, pending_pins
 
 
 def flagship(workspace, base, **keys):
@@ -92,7 +91,7 @@ def test_a_build_names_every_unreachable_source_before_it_downloads_any(workspac
     for part in ("3 inputs", "cuda:12", "TensorRT.git", ".tar.gz (sha256 pending)", "fetch --file"):
         assert part in raised.value.message
     assert all("Range" in request.headers for request in server.gets())
-    assert len(pending_pins(locking.current(*workspace.pair))) == 4
+    assert len(locking.current(*workspace.pair).pending()) == 4
 
 
 @pytest.mark.slow
@@ -105,7 +104,7 @@ def test_a_base_keeps_its_digest_when_its_tag_moves_or_goes(workspace):
         stack, target = workspace.slim(python=None, targets=targets).pair
         with workspace.store() as store:
             lock = locking.ensure(stack, target, store, needs_base=False)
-            assert list(map(describe, pending_pins(lock))) == [reference]
+            assert list(map(str, lock.pending())) == [reference]
             assert locking.ensure(stack, target, store).base.digest == digest
 
             written = workspace.pins.read_bytes()

@@ -11,7 +11,6 @@ from trtstack import process
 from trtstack.compat import facts
 from trtstack.fetch.programs import install as install_program
 from trtstack.lock import formats, lockfiles, locking
-from trtstack.lock.pending import describe, pending_pins
 from trtstack.manifest.load import load_stack, stack_names
 from trtstack.net import solver_env
 
@@ -60,7 +59,7 @@ def test_quick_start_ships_cudart_and_no_toolkit():
         "cuda-version",
     }
     assert not {"gcc", "sysroot_linux-64"} & shipped(lock)
-    assert pending_pins(lock) == []
+    assert lock.pending() == []
 
 
 def test_flagship_is_fully_pinned_from_the_tables():
@@ -68,7 +67,7 @@ def test_flagship_is_fully_pinned_from_the_tables():
     tensorrt = next(pin for pin in lock.archives if pin.kind == "tensorrt")
     assert tensorrt.sha256 == facts.tensorrt_archive("10.13.3.9", "linux-64", "12.9").sha256
     assert [pin.commit for pin in lock.commits] == [facts.oss_tag("v10.13.3").commit]
-    assert pending_pins(lock) == []
+    assert lock.pending() == []
     assert {"cuda-nvcc", "gcc", "cmake"} <= shipped(lock)
     assert not {"libcublas", "protobuf"} & shipped(lock)
 
@@ -93,7 +92,7 @@ def test_zlibwapi_comes_only_with_the_cudnn_that_needs_it():
 
 
 def test_a_download_with_no_published_hash_is_pending():
-    pending = map(describe, pending_pins(lock_of("trt8.5-cu11.8:windows")))
+    pending = map(str, lock_of("trt8.5-cu11.8:windows").pending())
     assert "TensorRT-8.5.2.2.Windows10.x86_64.cuda-11.8.cudnn8.6.zip" in pending
 
 

@@ -9,7 +9,7 @@ from support.plans import plan_of
 from support.repos import git, make_repo
 from support.sources import write_files
 from trtstack.errors import BadInput
-from trtstack.lock.model import ArchivePin, GitPin
+from trtstack.lock.pins import ArchivePin, GitPin
 from trtstack.manifest.model import Build, Oss
 from trtstack.source.compile import compile_all, layer_key
 from trtstack.source.inputs import needed_downloads, write_inputs

@@ -7,7 +7,8 @@ import zipfile
 
 from trtstack.files import sha256_file
 from trtstack.image.plan import ImagePlan
-from trtstack.lock.model import CondaPackage, Lock, Wheel
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import CondaPackage, Wheel
 from trtstack.manifest.model import Stack, Target
 from trtstack.oci.image import Layer
 

@@ -13,7 +13,8 @@ from support.needs import need
 from support.plans import plan_of
 from support.vendors import paddle_windows, placeholders, redist, tensorrt_windows
 from trtstack.files import sha256_file
-from trtstack.lock.model import ArchivePin, BasePin, Lock
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import ArchivePin, BasePin
 from trtstack.manifest.model import Archive
 
 ODD_NAME = "it's a $(dir) 100% %TEMP% & ‘库’"

@@ -41,7 +41,7 @@ class ImagePlan:
         own = [own_files.part(self.target, self.lock)] if own_files.holds(self.target) else []
         built = [sdist.part(self.layers, self.folder)] if self.lock.sdists else []
         parts = [*built, *own, metadata.part(self.target, self.lock, self.layers.search)]
-        return [Recipe(part.layer, self.target.system.top, (part,)) for part in parts]
+        return [self.layers.recipe(part.layer, part) for part in parts]
 
     @property
     def gpu_archs(self) -> str:

@@ -3,7 +3,7 @@
 import logging
 
 from trtstack.errors import Failed
-from trtstack.image import attest
+from trtstack.image import attestations
 from trtstack.image.plan import ImagePlan
 from trtstack.oci.image import Image
 from trtstack.registry.push import push as upload
@@ -18,7 +18,7 @@ def push(
 ) -> str:
     """Returns the manifest's digest."""
     _admit(plan, image, allow_unvalidated)
-    attest.write(plan, image)
+    attestations.write(plan, image)
     return upload(store, image, reference)
 
 

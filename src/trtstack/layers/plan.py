@@ -15,6 +15,8 @@ from trtstack.layers.recipe import Part, Recipe
 from trtstack.layers.variables import Search, Variables, search_order, stack_variables
 from trtstack.layers.wheels import wheel_parts
 from trtstack.layers.workbench import Workbench
+from trtstack.lock import sources
+from trtstack.lock.image_formats import IMAGE_FORMATS, ImageFormat
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
 from trtstack.oci.image import Image, Layer
@@ -39,6 +41,10 @@ _CONTAINER = Variables(
 class LayerPlan:
     target: Target
     lock: Lock
+
+    @property
+    def format(self) -> ImageFormat:
+        return IMAGE_FORMATS[self.lock.image_format]
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -90,7 +96,7 @@ class LayerPlan:
             ),
         )
         own = (recipe for recipe in (*self.shipped, *self.build_only) if recipe.name != "base")
-        return [Recipe("cross-tools", CROSS_TOP, tools), *own]
+        return [Recipe("cross-tools", CROSS_TOP, tools, self.format.revision), *own]
 
     def builder_inputs(self, without: str = "") -> object:
         """All that the builder image's files depend on, for the keys of what is made in it."""
@@ -101,7 +107,10 @@ class LayerPlan:
     def recipes(self, parts: Iterable[Part], suffix: str = "") -> list[Recipe]:
         parts = list(parts)
         groups = ((name, tuple(part for part in parts if part.layer == name)) for name in ORDER)
-        return [Recipe(name + suffix, self.target.system.top, own) for name, own in groups if own]
+        return [self.recipe(name + suffix, *own) for name, own in groups if own]
+
+    def recipe(self, name: str, *parts: Part) -> Recipe:
+        return Recipe(name, self.target.system.top, parts, self.format.revision)
 
     def variables(self, search: Search) -> Variables:
         """Those of a Linux image, before the manifest's own."""
@@ -114,12 +123,8 @@ class LayerPlan:
         return ImageSettings((variables,), {STACK_LABEL: self.target.stack})
 
     def base(self, store: Store) -> Image | None:
-        if not (pin := self.lock.base):
-            return None
-        from trtstack.registry import base_images
-
-        digest = pin.digest or base_images.resolve(store, pin.reference)
-        return base_images.fetch(store, pin.reference, digest, self.target.system)
+        pin = self.lock.base
+        return sources.base_image(pin, self.target.system, store) if pin else None
 
     @contextmanager
     def bench(

@@ -12,8 +12,6 @@ from trtstack.store.model import Download
 if TYPE_CHECKING:
     from trtstack.layers.workbench import Workbench
 
-PACKER_FORMAT = 1
-"""Part of every key. It goes up when the same inputs would give other bytes."""
 
 Maker = Callable[["Workbench", Path], Iterable[Entry]]
 """Gets the shared tools, and an empty folder that lasts until its entries are packed."""
@@ -31,6 +29,8 @@ class Part:
     make: Maker
     downloads: tuple[Download, ...] = ()
     build_only: bool = False
+    image_only: bool = False
+    """An export has no use for it."""
     programs: tuple[str, ...] = ()
     """This and the next two are globs of folders under <root>, for the search paths."""
     libraries: tuple[str, ...] = ()
@@ -42,10 +42,12 @@ class Recipe:
     name: str
     top: str
     parts: tuple[Part, ...]
+    revision: int
+    """The image format's, which changes when the same inputs would give other bytes."""
 
     @property
     def key(self) -> str:
-        return input_key("layer", PACKER_FORMAT, self.top, [part.inputs for part in self.parts])
+        return input_key("layer", self.revision, self.top, [part.inputs for part in self.parts])
 
     @property
     def holds(self) -> tuple[str, ...]:

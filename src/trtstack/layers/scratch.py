@@ -10,7 +10,8 @@ from trtstack.errors import BadInput
 from trtstack.layers.entries import Entry, text_entry
 from trtstack.layers.recipe import Part
 from trtstack.layers.workbench import Workbench
-from trtstack.lock.model import CondaPackage, Lock
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import CondaPackage
 from trtstack.platforms import Platform
 
 PASSWD = "root:x:0:0:root:/root:/bin/bash\nnobody:x:65534:65534:nobody:/:/bin/false\n"
@@ -34,8 +35,8 @@ _GLIBC = re.compile(
 )
 
 
-def part(lock: Lock, platform: Platform, top: str) -> Part:
-    """The root for `platform`'s packages, whose conda prefix is under `top`."""
+def packages(lock: Lock, platform: Platform) -> list[CondaPackage]:
+    """The sysroot that has glibc, then bash and coreutils."""
     names = (f"sysroot_{platform.name}", "bash", "coreutils")
     found = {p.name: p for p in lock.conda if p.platform == platform.name and p.name in names}
     if missing := [name for name in names if name not in found]:
@@ -43,13 +44,19 @@ def part(lock: Lock, platform: Platform, top: str) -> Part:
             f"base scratch needs {', '.join(missing)}, which the lock does not have",
             "Set `base: scratch` in the manifest, and lock again.",
         )
-    sysroot, *programs = (found[name] for name in names)
+    return [found[name] for name in names]
+
+
+def part(lock: Lock, platform: Platform, top: str) -> Part:
+    """The root for `platform`'s packages, whose conda prefix is under `top`."""
+    sysroot, *programs = found = packages(lock, platform)
     return Part(
         layer="base",
         holds=(f"glibc {sysroot.version}",),
-        inputs=("scratch", [found[name].sha256 for name in names], top),
+        inputs=("scratch", [package.sha256 for package in found], top),
         make=partial(_entries, sysroot, programs, platform, top),
-        downloads=tuple(package.download for package in found.values()),
+        downloads=tuple(package.download for package in found),
+        image_only=True,
     )
 
 

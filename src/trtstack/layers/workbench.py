@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from trtstack.lock.model import CondaPackage, Lock
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import CondaPackage
 from trtstack.manifest.model import Target
 from trtstack.oci.image import Image
 from trtstack.store.store import Store

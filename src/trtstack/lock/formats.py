@@ -11,11 +11,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from trtstack.errors import BadInput
 from trtstack.files import input_key
-from trtstack.lock.model import CondaPackage, CondaRequest, Record
+from trtstack.lock.image_formats import NEWEST
+from trtstack.lock.model import CondaRequest, Record
+from trtstack.lock.pins import PENDING, CondaPackage
 from trtstack.platforms import PLATFORMS
 
-FORMAT = 1
-PENDING = "pending"
+FORMAT = 2
+"""The newest. A lock that needs nothing of it says 1, so that older releases still read it."""
 REPAIR = "Restore it from version control, or lock afresh with `trtstack lock --update`."
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -45,8 +47,10 @@ class Mismatched(BadInput):
 
 def pins_text(record: Record) -> str:
     lock = _plain(replace(record.lock, conda=()))
+    packed = lock.pop("image_format")
+    versions = {"format": FORMAT, "image_format": packed} if packed > 1 else {"format": 1}
     rest = {"asked": record.asked, "derivation": _plain(record.derivation)}
-    return _dump({"format": FORMAT, **lock, **rest})
+    return _dump({**versions, **lock, **rest})
 
 
 def conda_text(record: Record, source: str) -> str:
@@ -78,7 +82,7 @@ def conda_text(record: Record, source: str) -> str:
 
 def parse(pins: bytes, conda: bytes, pins_path: Path, conda_path: Path) -> Record:
     """Read both files. The paths are for messages."""
-    document = _load(pins, pins_path, "format", FORMAT)
+    document = _load_pins(pins, pins_path)
     rest = {key: document.pop(key, {}) for key in ("asked", "derivation")}
     try:
         record = _records().validate_python({"lock": _checked(document), **rest})
@@ -98,6 +102,11 @@ def parse(pins: bytes, conda: bytes, pins_path: Path, conda_path: Path) -> Recor
             f"{conda_path.name} and {pins_path.name} were not written together", record
         )
     return record
+
+
+def parse_image_format(pins: bytes, path: Path) -> int:
+    """The image format of a pins file, whatever else is wrong with the lock."""
+    return int(_load_pins(pins, path)["image_format"])
 
 
 def parse_conda(content: bytes, path: Path) -> tuple[CondaPackage, ...]:
@@ -149,6 +158,12 @@ def _dump(document: dict[str, Any]) -> str:
     )
 
 
+def _load_pins(content: bytes, path: Path) -> dict[str, Any]:
+    document = {"image_format": "1"} | _load(content, path, "format", FORMAT)
+    _require_known(document["image_format"], path, "image_format", NEWEST)
+    return document
+
+
 def _load(content: bytes, path: Path, version_key: str, newest: int) -> dict[str, Any]:
     """Every scalar is read as text, so that a version is never taken for a number."""
     try:
@@ -164,12 +179,17 @@ def _load(content: bytes, path: Path, version_key: str, newest: int) -> dict[str
         problem = getattr(error, "problem", "not text")
         raise BadInput(f"{place}: not valid YAML: {problem}", REPAIR) from None
     version = document.pop(version_key, "") if isinstance(document, dict) else ""
-    if not re.fullmatch(r"[1-9][0-9]{0,8}", str(version)):
-        raise BadInput(f"{path} is not a lock: it has no `{version_key}` number", REPAIR)
-    if int(version) > newest:
-        message = f"{path} has format {version}, and this trtstack reads up to {newest}"
-        raise NewerFormat(message, "Upgrade trtstack.")
+    _require_known(version, path, version_key, newest)
     return dict(document)
+
+
+def _require_known(version: object, path: Path, key: str, newest: int) -> None:
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", str(version)):
+        raise BadInput(f"{path} is not a lock: it has no `{key}` number", REPAIR)
+    if int(str(version)) > newest:
+        what = "image format" if key == "image_format" else "format"
+        message = f"{path} has {what} {version}, and this trtstack reads up to {newest}"
+        raise NewerFormat(message, "Upgrade trtstack.")
 
 
 def _plain(value: Any) -> Any:

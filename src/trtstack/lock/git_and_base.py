@@ -5,7 +5,8 @@ import re
 from trtstack.compat import facts
 from trtstack.errors import BadInput
 from trtstack.lock import local_files
-from trtstack.lock.model import BasePin, GitPin, Lock
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import BasePin, GitPin
 from trtstack.manifest.model import Oss, Target
 
 

@@ -35,7 +35,7 @@ def file_hash(path: Path) -> str:
     stat = path.stat()
     if stat.st_size <= _HASH_ONCE_ABOVE:
         return sha256_file(path)
-    from trtstack.store.store import Store
+    from trtstack.store.store import Store  # noqa: PLC0415 (`lock --check` seldom needs it)
 
     key = input_key("hash", str(path), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
     with Store.open() as store:

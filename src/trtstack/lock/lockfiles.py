@@ -6,6 +6,7 @@ from pathlib import Path
 
 from trtstack.files import write_file
 from trtstack.lock import formats, local_files
+from trtstack.lock.image_formats import NEWEST
 from trtstack.lock.model import Record
 from trtstack.manifest.model import Stack, Target
 
@@ -39,3 +40,11 @@ def write(stack: Stack, target: Target, record: Record) -> None:
     for path, text in texts.items():
         if not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != text.encode():
             write_file(path, text)
+
+
+def image_format(stack: Stack, target: Target) -> int:
+    """That of the target's own pins file, even a stale one. A new lock gets the newest."""
+    for root in roots(stack):
+        if (pins := paths(root, stack.name, target.name)[0]).is_file():
+            return formats.parse_image_format(pins.read_bytes(), pins)
+    return NEWEST

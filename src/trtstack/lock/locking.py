@@ -8,14 +8,9 @@ from typing import TYPE_CHECKING
 
 from trtstack.errors import BadInput, Failed, Unreachable
 from trtstack.lock import formats, local_files, lockfiles
+from trtstack.lock.git_and_base import base_pin, is_upstream
+from trtstack.lock.image_formats import NEWEST
 from trtstack.lock.model import Lock, Record
-from trtstack.lock.pending import (
-    describe,
-    pending_pins,
-    require_sources,
-    resolve_pending,
-    with_earlier,
-)
 from trtstack.lock.staleness import differences
 from trtstack.manifest.model import Stack, Target
 
@@ -72,22 +67,28 @@ def ensure(
         if locked:
             raise _unfit(stack, written, found)
         log.info("locking %s (%s): %s", stack.name, target.name, "; ".join(found.reasons))
-        record = _derive(stack, written, record, store)
+        record = _renew(stack, written, record, store)
         lockfiles.write(stack, written, record)
 
     own = target.base == written.base
     lock = record.lock if own else _on_base(record.lock, target.base)
     needed = lock if needs_base else replace(lock, base=None)
-    if not pending_pins(needed):
+    if not needed.pending():
         return lock
-    if locked and (pins := pending_pins(needed if own else replace(lock, base=None))):
+    if locked and (pins := (needed if own else replace(lock, base=None)).pending()):
         raise Failed(
-            f"--locked refuses pending pins: {', '.join(map(describe, pins))}",
+            f"--locked refuses pending pins: {', '.join(map(str, pins))}",
             f"Run `trtstack lock --stack {stack.name}` where they can be reached, or after "
             "`trtstack fetch --file FILE`, and commit the lock.",
         )
-    require_sources(needed, store)
-    needed, errors = resolve_pending(needed, store)
+    from trtstack.lock import sources  # noqa: PLC0415 (the store, which `lock --check` lacks)
+
+    # Filling a pin may download gigabytes. Whether a fork's build needs what is fetched on demand
+    # is known only once its source is here.
+    upstream = any(is_upstream(pin.repo) for pin in needed.commits)
+    certain = (pin for pin in needed.pins() if upstream or not pin.on_demand)
+    sources.require([source for pin in certain for source in pin.sources], store)
+    needed, errors = sources.fill_pending(needed, store)
     lock = replace(needed, base=needed.base or lock.base)
     kept = lock if own else replace(lock, base=record.lock.base)
     if kept != record.lock:
@@ -103,19 +104,19 @@ def relock(stack: Stack, target: Target, store: "Store", update: bool = False) -
 
     A pin that cannot be resolved is written as pending, with a warning.
     """
+    from trtstack.lock import sources  # noqa: PLC0415 (the store, which `lock --check` lacks)
+
     found = _state_before_update(stack, target) if update else state(stack, target)
     record = found.record
     if update:
-        from trtstack.lock.derive import derive
-
-        record = derive(target, None, store)
+        record = _derive(target, None, NEWEST, store)
     elif found.reasons or not record:
-        record = _derive(stack, target, record, store)
-    lock, errors = resolve_pending(record.lock, store, fresh=update)
+        record = _renew(stack, target, record, store)
+    lock, errors = sources.fill_pending(record.lock, store, fresh=update)
     for error in errors:
         log.warning("%s\n%s", error.message, error.fix)
     if update and found.record:
-        lock = with_earlier(lock, found.record.lock)
+        lock = sources.fill_from(lock, found.record.lock)
     record = replace(record, lock=lock)
     if found.reasons or record != found.record:
         lockfiles.write(stack, target, record)
@@ -129,8 +130,6 @@ def _as_written(stack: Stack, target: Target) -> Target:
 
 
 def _on_base(lock: Lock, reference: str) -> Lock:
-    from trtstack.lock.git_and_base import base_pin
-
     base = base_pin(reference, lock)
     if not base:
         raise BadInput(
@@ -157,13 +156,18 @@ def _state_before_update(stack: Stack, target: Target) -> State:
         return State(None, [error.message])
 
 
-def _derive(stack: Stack, target: Target, own: Record | None, store: "Store") -> Record:
-    from trtstack.lock.derive import derive
-
+def _renew(stack: Stack, target: Target, own: Record | None, store: "Store") -> Record:
+    """Lock again from the target's own pins and in their format, or else from an ancestor's."""
     seed = own or next(_inherited(stack, target), None)
-    return derive(
-        target, seed and replace(seed, lock=local_files.located(seed.lock, target)), store
-    )
+    seed = seed and replace(seed, lock=local_files.located(seed.lock, target))
+    return _derive(target, seed, lockfiles.image_format(stack, target), store)
+
+
+def _derive(target: Target, seed: Record | None, image_format: int, store: "Store") -> Record:
+    from trtstack.lock.derive import derive  # noqa: PLC0415 (rattler and uv)
+
+    record = derive(target, seed, store)
+    return replace(record, lock=replace(record.lock, image_format=image_format))
 
 
 def _inherited(stack: Stack, target: Target) -> Iterator[Record]:

@@ -1,99 +1,16 @@
-"""What a target is pinned to. A hash, commit or digest of None is `pending` in the files."""
+"""A target's lock, and how it came about."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
+from trtstack.lock.pins import ArchivePin, BasePin, CondaPackage, GitPin, Pin, Sdist, Source, Wheel
 from trtstack.platforms import PlatformName
-from trtstack.store.model import Download
 
-ArchiveKind = Literal["tensorrt", "cuda", "cudnn", "archive", "source"]
+_PIN_FIELDS = ("archives", "commits", "conda", "wheels", "sdists", "base")
+
 Provider = Literal["conda", "pip", "archive"]
 Asked = dict[str, str | list[str]]
-
-
-@dataclass(frozen=True)
-class CondaPackage:
-    name: str
-    version: str
-    url: str
-    sha256: str
-    platform: PlatformName
-    """The platform that it was solved for. Cross compilers have the build machine's."""
-    depends: dict[str, str] = field(default_factory=dict)
-    build_only: bool = False
-    """Serves source builds and does not ship."""
-    md5: str = ""
-    """Only for `conda-lock install`, which reads no other hash."""
-
-    @property
-    def file(self) -> str:
-        return self.url.rpartition("/")[2]
-
-    @property
-    def build(self) -> str:
-        return self.file.removesuffix(".conda").removesuffix(".tar.bz2").rpartition("-")[2]
-
-    @property
-    def download(self) -> Download:
-        return Download(self.file, self.sha256, url=self.url)
-
-
-@dataclass(frozen=True)
-class Wheel:
-    name: str
-    version: str
-    file: str
-    sha256: str
-    index: str | None = None
-    path: str | None = None
-    """Where a wheel given as a file is on this machine."""
-    build_only: bool = False
-
-    @property
-    def download(self) -> Download:
-        if self.path:
-            return Download(self.file, self.sha256, url=self.path)
-        return Download(self.file, self.sha256, project=self.name, index=self.index)
-
-
-@dataclass(frozen=True)
-class Sdist:
-    source: Wheel
-    build_requires: tuple[Wheel, ...]
-
-
-@dataclass(frozen=True)
-class ArchivePin:
-    name: str
-    kind: ArchiveKind
-    """`archive` is an entry of `archives`; `source` is something that a source build unpacks."""
-    file: str
-    url: str | None
-    sha256: str | None
-    version: str | None = None
-    size: int | None = None
-    login: bool = False
-    build_only: bool = False
-
-    @property
-    def download(self) -> Download:
-        return Download(self.file, self.sha256, url=self.url, size=self.size, login=self.login)
-
-
-@dataclass(frozen=True)
-class GitPin:
-    name: str
-    """`oss`, or the name of an entry of `builds`. A local checkout has no pin."""
-    repo: str
-    ref: str
-    commit: str | None
-
-
-@dataclass(frozen=True)
-class BasePin:
-    reference: str
-    """Without its digest."""
-    digest: str | None
 
 
 @dataclass(frozen=True)
@@ -108,6 +25,30 @@ class Lock:
     commits: tuple[GitPin, ...] = ()
     base: BasePin | None = None
     """None for `scratch`."""
+    image_format: int = 1
+    """How it is packed: see `image_formats`."""
+
+    def pins(self) -> Iterator[Pin]:
+        """Every locked input. Whatever has to see them all loops over this."""
+        for name in _PIN_FIELDS:
+            held = getattr(self, name)
+            yield from held if isinstance(held, tuple) else filter(None, [held])
+
+    def with_pins(self, change: Callable[[Pin], Pin]) -> "Lock":
+        """This lock, with `change` applied to every pin."""
+        changed: dict[str, Any] = {
+            name: tuple(map(change, held)) if isinstance(held, tuple) else change(held)
+            for name in _PIN_FIELDS
+            if (held := getattr(self, name))
+        }
+        return replace(self, **changed)
+
+    def pending(self) -> list[Pin]:
+        return [pin for pin in self.pins() if pin.is_pending]
+
+    def sources(self) -> list[Source]:
+        """All that a build fetches, but for what source builds ask for on demand."""
+        return [source for pin in self.pins() if not pin.on_demand for source in pin.sources]
 
 
 @dataclass(frozen=True)

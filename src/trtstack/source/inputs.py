@@ -13,7 +13,7 @@ from trtstack.files import input_key, sha256_file
 from trtstack.layers.archives.unpack import move_under, unpack, without_links
 from trtstack.layers.entries import FILE, PROGRAM, Entry, text_entry, tree_entries
 from trtstack.layers.tar import write_folder, write_tar
-from trtstack.lock.model import GitPin
+from trtstack.lock.pins import GitPin
 from trtstack.manifest.model import Oss
 from trtstack.source.checkout import checkout_entries
 from trtstack.source.patches import apply_patches, read_patch

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from trtstack.lock.model import GitPin, Lock
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import GitPin
 from trtstack.manifest.model import Build, Oss, Target
 from trtstack.source import scripts
 from trtstack.store.model import Download

@@ -21,7 +21,8 @@ from trtstack.layers.recipe import Part
 from trtstack.layers.tar import write_folder
 from trtstack.layers.wheels.wheel_parts import installed_entries
 from trtstack.layers.workbench import Workbench
-from trtstack.lock.model import Lock, Sdist
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import Sdist
 from trtstack.sandbox.model import Invocation, Mount
 from trtstack.source import scripts
 from trtstack.source.inputs import driver_entries, storable

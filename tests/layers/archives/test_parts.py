@@ -9,7 +9,8 @@ from trtstack.files import sha256_file
 from trtstack.layers import packing
 from trtstack.layers.archives import archive_parts, unpack
 from trtstack.layers.plan import LayerPlan
-from trtstack.lock.model import ArchivePin, Lock
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import ArchivePin
 from trtstack.manifest.model import Archive, Oss, Target, TensorRT
 from trtstack.store.store import Store
 

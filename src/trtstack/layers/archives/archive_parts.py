@@ -18,14 +18,16 @@ from trtstack.layers.recipe import Maker, Part
 from trtstack.layers.tar import with_folders, write_tar
 from trtstack.layers.wheels.wheel_parts import installed_entries
 from trtstack.layers.workbench import Workbench
-from trtstack.lock.model import ArchivePin, Lock
+from trtstack.lock.image_formats import IMAGE_FORMATS
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import ArchivePin
 from trtstack.manifest.model import Archive, Target
 from trtstack.tensorrt.providers import archive as tensorrt
 
 log = logging.getLogger(__name__)
 
-# Raise this when the same archive would give other entries.
-_LAYOUT_VERSION = 1
+
+_KEY_TAG = 1  # Released keys start with it.
 
 Reader = Callable[[Path, Path], list[Entry]]
 """The archive and a folder for its contents -> entries, relative to the archive's own folder."""
@@ -58,7 +60,7 @@ def _part(pin: ArchivePin, target: Target, layer: str, name: str, read: Reader) 
     return Part(
         layer=layer,
         holds=(f"{pin.name} {pin.version}" if pin.version else f"{pin.name} ({pin.file})",),
-        inputs=[_LAYOUT_VERSION, target.platform, pin.kind, pin.name, pin.sha256],
+        inputs=[_KEY_TAG, target.platform, pin.kind, pin.name, pin.sha256],
         make=make,
         downloads=(pin.download,),
         build_only=pin.build_only,
@@ -200,7 +202,8 @@ def _in_one_pass(
             entries.extend(make(bench, folder))
             write_tar(select(entries, True), out)
 
-        return bench.store.remember(key, write).path, entries
+        revision = IMAGE_FORMATS[bench.lock.image_format].revision
+        return bench.store.remember(input_key(key, revision), write).path, entries
 
     def shipped(bench: Workbench, folder: Path) -> list[Entry]:
         return select(set_aside(bench, folder)[1] or make(bench, folder), False)

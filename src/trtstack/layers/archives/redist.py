@@ -11,7 +11,7 @@ from pathlib import Path
 from trtstack.errors import BadInput
 from trtstack.layers.archives.unpack import rearrange
 from trtstack.layers.entries import Entry
-from trtstack.lock.model import ArchivePin
+from trtstack.lock.pins import ArchivePin
 from trtstack.platforms import Platform
 
 _FOLDERS = ("bin", "include", "lib", "lib64", "nvvm", "targets")

@@ -15,7 +15,8 @@ from trtstack.layers.entries import FILE, BrokenPromise, Entry, disk_entry
 from trtstack.layers.links import library_links
 from trtstack.layers.recipe import Part
 from trtstack.layers.workbench import Workbench
-from trtstack.lock.model import CondaPackage, Lock
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import CondaPackage
 
 log = logging.getLogger(__name__)
 

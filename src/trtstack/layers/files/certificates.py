@@ -7,7 +7,8 @@ from trtstack.errors import BadInput
 from trtstack.layers.entries import FILE, Entry
 from trtstack.layers.files.base_files import BaseFiles
 from trtstack.layers.workbench import Workbench
-from trtstack.lock.model import CondaPackage, Lock
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import CondaPackage
 
 BUNDLE = "ssl/ca-bundle.crt"
 FOLDER = "usr/local/share/ca-certificates/"

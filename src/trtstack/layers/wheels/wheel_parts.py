@@ -12,7 +12,8 @@ from trtstack.layers.entries import Entry, text_entry, tree_entries
 from trtstack.layers.links import library_links
 from trtstack.layers.recipe import Part
 from trtstack.layers.workbench import Workbench
-from trtstack.lock.model import Lock, Wheel
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import Wheel
 from trtstack.platforms import PLATFORMS
 from trtstack.tensorrt.providers.wheels import library_folder, missing_modules
 

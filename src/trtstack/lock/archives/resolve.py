@@ -14,7 +14,8 @@ from trtstack.compat.tables import table
 from trtstack.compat.versions import below, major, parts, series, starts
 from trtstack.errors import BadInput, Unreachable
 from trtstack.lock import components, local_files
-from trtstack.lock.model import ArchiveKind, ArchivePin, Provider, Record
+from trtstack.lock.model import Provider, Record
+from trtstack.lock.pins import ArchiveKind, ArchivePin
 from trtstack.manifest.model import Archive, Component, Target, TensorRT
 from trtstack.store.model import Download
 from trtstack.store.store import Store

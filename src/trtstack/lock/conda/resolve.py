@@ -10,7 +10,8 @@ from rattler.exceptions import InvalidMatchSpecError
 
 from trtstack.errors import BadInput
 from trtstack.lock.conda.solver import Unsolvable, run_solver, virtual_packages
-from trtstack.lock.model import CondaPackage, CondaRequest, Record
+from trtstack.lock.model import CondaRequest, Record
+from trtstack.lock.pins import CondaPackage
 from trtstack.manifest.values import conda_name
 from trtstack.store.store import Store
 

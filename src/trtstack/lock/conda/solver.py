@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from filelock import FileLock
 from rattler import Channel
@@ -16,12 +15,14 @@ from trtstack.errors import BadInput, Failed, TrtstackError, Unreachable
 from trtstack.fetch import programs
 from trtstack.files import input_key, write_file
 from trtstack.lock import formats
-from trtstack.lock.model import CondaPackage, CondaRequest
+from trtstack.lock.model import CondaRequest
+from trtstack.lock.pins import CondaPackage
 from trtstack.manifest.values import conda_name
 from trtstack.net import solver_env
 from trtstack.net.missing import Lack
-from trtstack.net.urls import CONDA_ALIAS, is_http, without_login
+from trtstack.net.urls import CONDA_ALIAS, is_http
 from trtstack.platforms import PLATFORMS
+from trtstack.redaction import Purpose, redact
 from trtstack.store.store import Store
 
 _UNSOLVABLE = "Could not solve for environment specs"
@@ -58,7 +59,9 @@ def run_solver(request: CondaRequest, pins: Iterable[str], store: Store) -> list
     pinned += [f"cuda-version={request.cuda}"] if request.cuda else []
     site = solver_env.variables(store.network, conda=True, wheels=False)
     # micromamba keys its cache by a channel's name, so each alias needs a cache of its own.
-    cache = store.folder("repodata", input_key(without_login(site["MAMBA_CHANNEL_ALIAS"]))[:12])
+    cache = store.folder(
+        "repodata", input_key(redact(site["MAMBA_CHANNEL_ALIAS"], Purpose.REQUEST))[:12]
+    )
     micromamba = programs.install(store, "micromamba")
     with store.scratch() as scratch, progress.track(f"solve conda for {request.platform}", "steps"):
         inputs = {
@@ -119,9 +122,7 @@ def _require_channels(request: CondaRequest, store: Store) -> None:
 def _portable(package: CondaPackage, request: CondaRequest) -> str:
     """A package's URL by the channel's name in the manifest, whichever mirror answered."""
     channel, subdir, file = package.url.rsplit("/", 2)
-    parts = urlsplit(channel)
-    host = parts.netloc.rpartition("@")[2]
-    channel = f"{parts.scheme}://{host}{re.sub(r'^/t/[^/]+', '', parts.path)}"
+    channel = redact(channel, Purpose.CONDA_LOCK)
     spelled = {Channel(c).base_url.rstrip("/") for c in request.channels if not _is_name(c)}
     if channel not in spelled:
         prefixes = (spec.partition("::")[0] for spec in request.specs if "::" in spec)
@@ -150,8 +151,7 @@ def _explain(request: CondaRequest, done: process.Completed) -> TrtstackError:
     for message in messages:
         if message.startswith(f"{_UNSOLVABLE}\n"):
             return Unsolvable(request.platform, message.partition("\n")[2])
-    detail = "\n".join(messages[:3]) or done.tail(1)
-    detail = re.sub(r"(?<=://)[^/\s]+@|/t/[^/\s]+", "", detail)
+    detail = redact("\n".join(messages[:3]) or done.tail(1))
     if re.search("repodata|download|subdir", detail, re.IGNORECASE):
         return Unreachable(
             f"could not read the conda channels {', '.join(request.channels)}:\n{detail}",

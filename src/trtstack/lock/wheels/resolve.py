@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass, replace
 from trtstack import progress
 from trtstack.errors import BadInput
 from trtstack.files import input_key
-from trtstack.lock.model import Record, Sdist, Wheel
+from trtstack.lock.model import Record
+from trtstack.lock.pins import Sdist, Wheel
 from trtstack.lock.wheels import pytorch, sdists
 from trtstack.lock.wheels.placeholder import Placeholder
 from trtstack.lock.wheels.uv import Conflict, Resolution, WheelRequest

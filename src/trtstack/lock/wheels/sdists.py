@@ -16,7 +16,7 @@ from packaging.utils import InvalidSdistFilename, parse_sdist_filename
 from packaging.version import InvalidVersion
 
 from trtstack.errors import BadInput
-from trtstack.lock.model import Sdist, Wheel
+from trtstack.lock.pins import Sdist, Wheel
 from trtstack.lock.wheels.placeholder import Placeholder
 from trtstack.lock.wheels.uv import Conflict, Resolution, WheelRequest, resolve
 from trtstack.manifest.values import pip_name

@@ -12,7 +12,8 @@ from trtstack.compat.versions import major, parts, series
 from trtstack.errors import BadInput
 from trtstack.lock import components, local_files
 from trtstack.lock.conda.specs import glibc_of
-from trtstack.lock.model import Lock, Provider, Wheel
+from trtstack.lock.model import Lock, Provider
+from trtstack.lock.pins import Wheel
 from trtstack.lock.wheels.uv import WheelRequest
 from trtstack.manifest.model import Target
 from trtstack.manifest.values import pip_name

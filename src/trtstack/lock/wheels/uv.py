@@ -16,13 +16,14 @@ from trtstack import process
 from trtstack.compat.versions import parts, series
 from trtstack.errors import BadInput, Failed, TrtstackError, Unreachable
 from trtstack.files import write_file
-from trtstack.lock.model import Wheel
+from trtstack.lock.pins import Wheel
 from trtstack.lock.wheels.placeholder import Placeholder
 from trtstack.lock.wheels.wheel_tags import best_wheel
-from trtstack.net import solver_env, urls
+from trtstack.net import solver_env
 from trtstack.net.missing import Missing
 from trtstack.net.wheel_index import file_names
 from trtstack.platforms import PLATFORMS, PlatformName
+from trtstack.redaction import Purpose, redact
 from trtstack.store.model import Download
 from trtstack.store.store import Store
 
@@ -149,7 +150,7 @@ def _project(
     lines += ["[[tool.uv.index]]", f'name = "{_OFFERED}"', f'url = "{offered.as_uri()}"']
     lines += ['format = "flat"', "explicit = true"]
     for index, address in indexes.items():
-        url = json.dumps(urls.without_login(address), ensure_ascii=False)
+        url = json.dumps(redact(address, Purpose.REQUEST), ensure_ascii=False)
         lines += ["[[tool.uv.index]]", f'name = "{index}"', f"url = {url}", "explicit = true"]
     return "\n".join(lines)
 
@@ -219,7 +220,7 @@ def _require_access(projects: Mapping[str, str], store: Store) -> None:
 
 
 def _explain(request: WheelRequest, stderr: str) -> TrtstackError:
-    text = re.sub(r"(?<=://)[^/\s]+@", "", " ".join(stderr.split()))
+    text = redact(" ".join(stderr.split()))
     text = text.replace("trtstack-manifest depends on", "the stack needs")
     # `<0` is how a request rules out the wheels of other CUDA majors.
     text = re.sub(

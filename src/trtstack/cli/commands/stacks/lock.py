@@ -3,7 +3,7 @@
 from trtstack.cli import output, selection, tasks
 from trtstack.cli.selection import open_store
 from trtstack.errors import BadInput, Failed
-from trtstack.lock import lockfiles, locking, pending
+from trtstack.lock import lockfiles, locking
 from trtstack.manifest.model import Stack, Target
 
 Row = dict[str, str | list[str]]
@@ -26,13 +26,13 @@ def run(flags: tasks.Lock) -> int:
 
 def _checked(stack: Stack, target: Target) -> Row:
     found = locking.state(stack, target)
-    pins = pending.pending_pins(found.record.lock) if found.record else []
+    pins = found.record.lock.pending() if found.record else []
     return {
         "stack": stack.name,
         "target": target.name,
         "status": "missing" if not found.record else "stale" if found.reasons else "fresh",
         "reasons": found.reasons,
-        "pending": [pending.describe(pin) for pin in pins],
+        "pending": list(map(str, pins)),
     }
 
 

@@ -1,0 +1,25 @@
+"""The image formats, and all that differs between them.
+
+A lock names its format, and every release builds every earlier format to the same bytes. Whatever
+would alter the bytes for unchanged inputs becomes a field here, set only in the newest format.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+_REVISION_FILE = Path(__file__).parents[1] / "layers" / "open_format_revision.txt"
+
+
+@dataclass(frozen=True)
+class ImageFormat:
+    revision: int
+    """Part of every layer's key. `nox -s golden` raises the newest format's when its bytes move."""
+    rewrites_quoted: bool
+    """A no-break space in a manifest's quotes becomes a space, and a zero-width one is dropped."""
+
+
+IMAGE_FORMATS = {
+    1: ImageFormat(revision=1, rewrites_quoted=True),
+    2: ImageFormat(revision=int(_REVISION_FILE.read_bytes()), rewrites_quoted=False),
+}
+NEWEST = max(IMAGE_FORMATS)

@@ -1,0 +1,289 @@
+"""The kinds of locked input. A hash, commit or digest of None is `pending` in the files."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self, TypeAlias
+
+from trtstack.platforms import PlatformName
+from trtstack.redaction import Purpose, redact
+from trtstack.store.model import Download
+
+PENDING = "pending"
+
+ArchiveKind = Literal["tensorrt", "cuda", "cudnn", "archive", "source"]
+Source: TypeAlias = "Download | GitPin | BasePin"
+"""What can be fetched: a file, a commit or an image."""
+
+
+class Row(NamedTuple):
+    """What `diff` compares."""
+
+    kind: str
+    name: str
+    details: tuple[str, ...]
+    """The version, and then finer details that are shown only where they differ."""
+
+
+@dataclass(frozen=True)
+class Ingredient:
+    """What the SBOM and the provenance list."""
+
+    name: str
+    version: str | None
+    purl_type: str
+    qualifiers: dict[str, str | None] = field(default_factory=dict)
+    digest: dict[str, str | None] = field(default_factory=dict)
+    """By in-toto's names for algorithms."""
+    ships: bool = True
+    purl_name: str = ""
+    """Where it is not `name`."""
+
+
+class Pin(Protocol):
+    """A locked input, as `fetch`, the preflight, bundles, the SBOM and `diff` see it."""
+
+    pending_field: ClassVar[str | None] = None
+    """The field that may be pending, in a kind whose hash is not always known when it is locked."""
+
+    @property
+    def sources(self) -> tuple[Source, ...]: ...
+
+    def rows(self, platform: PlatformName) -> Iterator[Row]:
+        """`platform` is the lock's."""
+
+    def ingredients(self) -> Iterator[Ingredient]: ...
+
+    @property
+    def on_demand(self) -> bool:
+        """Whether it is fetched only if a source build turns out to need it."""
+        return False
+
+    @property
+    def is_pending(self) -> bool:
+        return bool(self.pending_field and not getattr(self, self.pending_field))
+
+    def filled(self: Any, value: str | None) -> "Pin":
+        """This pin, with `value` in its pending field."""
+        filled: Pin = replace(self, **{self.pending_field: value})
+        return filled
+
+
+@dataclass(frozen=True)
+class CondaPackage(Pin):
+    name: str
+    version: str
+    url: str
+    sha256: str
+    platform: PlatformName
+    """The platform that it was solved for. Cross compilers have the build machine's."""
+    depends: dict[str, str] = field(default_factory=dict)
+    build_only: bool = False
+    """Serves source builds and does not ship."""
+    md5: str = ""
+    """Only for `conda-lock install`, which reads no other hash."""
+
+    @property
+    def file(self) -> str:
+        return self.url.rpartition("/")[2]
+
+    @property
+    def build(self) -> str:
+        return self.file.removesuffix(".conda").removesuffix(".tar.bz2").rpartition("-")[2]
+
+    @property
+    def download(self) -> Download:
+        return Download(self.file, self.sha256, url=self.url)
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return (self.download,)
+
+    def rows(self, platform: PlatformName) -> Iterator[Row]:
+        name = self.name + (f" ({self.platform})" if self.platform != platform else "")
+        details = self.build, _short(self.sha256), _use(self.build_only), self.url
+        yield Row("conda", name, (self.version, *details))
+
+    def ingredients(self) -> Iterator[Ingredient]:
+        channel, subdir, _ = self.url.split("/")[-3:]
+        kind = "conda" if self.file.endswith(".conda") else "tar.bz2"
+        yield Ingredient(
+            self.name,
+            self.version,
+            "conda",
+            {"build": self.build, "channel": channel, "subdir": subdir, "type": kind},
+            {"sha256": self.sha256},
+            not self.build_only,
+        )
+
+
+@dataclass(frozen=True)
+class Wheel(Pin):
+    name: str
+    version: str
+    file: str
+    sha256: str
+    index: str | None = None
+    path: str | None = None
+    """Where a wheel given as a file is on this machine."""
+    build_only: bool = False
+
+    @property
+    def download(self) -> Download:
+        if self.path:
+            return Download(self.file, self.sha256, url=self.path)
+        return Download(self.file, self.sha256, project=self.name, index=self.index)
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return (self.download,)
+
+    @property
+    def details(self) -> tuple[str, ...]:
+        return self.version, self.file, _short(self.sha256), self.index or "default index"
+
+    def rows(self, platform: PlatformName) -> Iterator[Row]:
+        yield Row("wheel", self.name, self.details)
+
+    def ingredients(self) -> Iterator[Ingredient]:
+        name, version, ships = self.name, self.version, not self.build_only
+        yield Ingredient(
+            name, version, "pypi", {"file_name": self.file}, {"sha256": self.sha256}, ships
+        )
+
+
+@dataclass(frozen=True)
+class Sdist(Pin):
+    source: Wheel
+    build_requires: tuple[Wheel, ...]
+
+    @property
+    def files(self) -> tuple[Wheel, ...]:
+        return self.source, *self.build_requires
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return tuple(file.download for file in self.files)
+
+    def rows(self, platform: PlatformName) -> Iterator[Row]:
+        yield Row("sdist", self.source.name, self.source.details)
+        for wheel in self.build_requires:
+            yield Row("wheel", f"{wheel.name} (builds {self.source.name})", wheel.details)
+
+    def ingredients(self) -> Iterator[Ingredient]:
+        return (one for file in self.files for one in file.ingredients())
+
+
+@dataclass(frozen=True)
+class ArchivePin(Pin):
+    name: str
+    kind: ArchiveKind
+    """`archive` is an entry of `archives`; `source` is something that a source build unpacks."""
+    file: str
+    url: str | None
+    sha256: str | None
+    version: str | None = None
+    size: int | None = None
+    login: bool = False
+    build_only: bool = False
+    pending_field: ClassVar[str | None] = "sha256"
+
+    def __str__(self) -> str:
+        return self.file
+
+    @property
+    def download(self) -> Download:
+        return Download(self.file, self.sha256, url=self.url, size=self.size, login=self.login)
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return (self.download,)
+
+    @property
+    def on_demand(self) -> bool:
+        return self.kind == "source"
+
+    def rows(self, platform: PlatformName) -> Iterator[Row]:
+        details = self.file, _short(self.sha256), self.url or "no address", _use(self.build_only)
+        yield Row("archive", self.name, (self.version or self.file, *details))
+
+    def ingredients(self) -> Iterator[Ingredient]:
+        checksum = self.sha256 and f"sha256:{self.sha256}"
+        yield Ingredient(
+            self.name,
+            self.version,
+            "generic",
+            {"checksum": checksum, "download_url": _public(self.url), "file_name": self.file},
+            {"sha256": self.sha256},
+            # A source archive is compiled into what ships.
+            self.kind == "source" or not self.build_only,
+        )
+
+
+@dataclass(frozen=True)
+class GitPin(Pin):
+    name: str
+    """`oss`, or the name of an entry of `builds`. A local checkout has no pin."""
+    repo: str
+    ref: str
+    commit: str | None
+    pending_field: ClassVar[str | None] = "commit"
+
+    def __str__(self) -> str:
+        return f"{self.repo} at {self.ref}"
+
+    @property
+    def sources(self) -> tuple[Self]:
+        return (self,)
+
+    def rows(self, platform: PlatformName) -> Iterator[Row]:
+        yield Row("commit", self.name, (self.ref, _short(self.commit), self.repo))
+
+    def ingredients(self) -> Iterator[Ingredient]:
+        scp_like = "://" not in self.repo and ":" in self.repo
+        repo = _public(f"ssh://{self.repo.replace(':', '/', 1)}" if scp_like else self.repo)
+        place = {"vcs_url": repo and f"git+{repo}@{self.commit}"}
+        yield Ingredient(self.name, self.commit, "generic", place, {"gitCommit": self.commit})
+
+
+@dataclass(frozen=True)
+class BasePin(Pin):
+    reference: str
+    """Without its digest."""
+    digest: str | None
+    pending_field: ClassVar[str | None] = "digest"
+
+    def __str__(self) -> str:
+        return self.reference
+
+    @property
+    def sources(self) -> tuple[Self]:
+        return (self,)
+
+    def rows(self, platform: PlatformName) -> Iterator[Row]:
+        yield Row("base", "image", (self.reference, _short(self.digest)))
+
+    def ingredients(self) -> Iterator[Ingredient]:
+        folder, slash, last = self.reference.rpartition("/")
+        name, _, tag = last.partition(":")
+        yield Ingredient(
+            self.reference,
+            self.digest,
+            "oci",
+            {"repository_url": folder + slash + name, "tag": tag},
+            {"sha256": self.digest and self.digest.removeprefix("sha256:")},
+            purl_name=name,
+        )
+
+
+def _short(value: str | None) -> str:
+    return value.removeprefix("sha256:")[:12] if value else PENDING
+
+
+def _use(build_only: bool) -> str:
+    return "build only" if build_only else "shipped"
+
+
+def _public(url: str | None) -> str | None:
+    """A URL with no login or signature. A place on the builder's disk is left out."""
+    remote = url and not url.lower().startswith("file:") and "://" in url
+    return redact(url, Purpose.SBOM) if url and remote else None

@@ -1,0 +1,107 @@
+"""Reaches what pins point to: whether it can be had, its bytes, and the hash of a pending one."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import assert_never
+
+from trtstack.errors import Unreachable
+from trtstack.fetch import git
+from trtstack.fetch.preflight import require_reachable
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import BasePin, GitPin, Pin, Source
+from trtstack.oci.image import Image
+from trtstack.platforms import Platform
+from trtstack.pool import Pool
+from trtstack.registry import base_images
+from trtstack.store.model import Download
+from trtstack.store.store import Store
+
+log = logging.getLogger(__name__)
+
+_PARALLEL = 8
+
+
+def downloads(sources: Iterable[Source]) -> list[Download]:
+    return list(dict.fromkeys(one for one in sources if isinstance(one, Download)))
+
+
+def require(sources: list[Source], store: Store) -> None:
+    """Raise one error for all that cannot be had, before anything large is fetched."""
+    require_reachable(
+        store,
+        downloads(sources),
+        commits=[(one.repo, one.commit) for one in sources if isinstance(one, GitPin)],
+        base=next(
+            ((one.reference, one.digest) for one in sources if isinstance(one, BasePin)), None
+        ),
+    )
+
+
+def fetch(sources: list[Source], platform: Platform, store: Store) -> None:
+    store.fetch(downloads(sources))
+    for source in sources:
+        if isinstance(source, GitPin):
+            snapshot(source, store)
+        elif isinstance(source, BasePin):
+            base_image(source, platform, store)
+
+
+def snapshot(pin: GitPin, store: Store) -> Path:
+    """The commit's files, as a tar in the store."""
+    return git.snapshot(store, pin.repo, pin.commit or _look_up(pin, store)).path
+
+
+def base_image(pin: BasePin, platform: Platform, store: Store) -> Image:
+    return base_images.fetch(store, pin.reference, pin.digest or _look_up(pin, store), platform)
+
+
+def fill_pending(lock: Lock, store: Store, fresh: bool = False) -> tuple[Lock, list[Unreachable]]:
+    """Return the lock with every pin that could be filled, and why the others could not."""
+
+    def attempt(pin: Pin) -> str | Unreachable:
+        try:
+            return _look_up(pin.sources[0], store, fresh)
+        except Unreachable as error:
+            return error
+
+    pending = lock.pending()
+    results = dict(zip(pending, Pool(_PARALLEL).map(attempt, pending), strict=True))
+
+    def fill(pin: Pin) -> Pin:
+        if not pin.is_pending or not isinstance(value := results[pin], str):
+            return pin
+        log.info("pinned %s to %s", pin, value)
+        return pin.filled(value)
+
+    errors = [value for value in results.values() if isinstance(value, Unreachable)]
+    return lock.with_pins(fill), errors
+
+
+def fill_from(lock: Lock, earlier: Lock) -> Lock:
+    """Fill each pending pin from the earlier lock's pin of the same source, if it has one."""
+    known = {
+        _address(pin.sources[0]): getattr(pin, pin.pending_field)
+        for pin in earlier.pins()
+        if pin.pending_field
+    }
+    return lock.with_pins(
+        lambda pin: pin.filled(known.get(_address(pin.sources[0]))) if pin.is_pending else pin
+    )
+
+
+def _address(source: Source) -> tuple[str | None, ...]:
+    if isinstance(source, Download):
+        return source.url, source.file
+    return (source.repo, source.ref) if isinstance(source, GitPin) else (source.reference,)
+
+
+def _look_up(source: Source, store: Store, fresh: bool = False) -> str:
+    match source:
+        case Download():
+            return store.get(source, fresh=fresh).sha256
+        case GitPin():
+            return git.resolve(store, source.repo, source.ref)
+        case BasePin():
+            return base_images.resolve(store, source.reference)
+    assert_never(source)
