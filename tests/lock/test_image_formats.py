@@ -1,5 +1,6 @@
 """Which image format a lock gets, and keeps."""
 
+import json
 import shutil
 
 import pytest
@@ -67,6 +68,17 @@ def test_diff_names_a_change_of_format(released):
     assert diff["changes"] == [
         {"kind": "component", "name": "image_format", "old": "1", "new": str(NEWEST)}
     ]
+
+
+def test_a_quoted_space_is_rewritten_in_the_first_format_alone(released):
+    keys = json.loads(released.manifest.read_bytes()) | {"env": {"UNIT": "10\u00a0km"}}
+    released.manifest.write_text(json.dumps(keys, ensure_ascii=False), "utf-8")
+    dockerfile = released.root / "images/app/linux/Dockerfile"
+    assert "lock --update" in released.run("render").stderr
+    assert 'UNIT="10 km"' in dockerfile.read_text("utf-8")
+    shutil.rmtree(released.pins.parent)
+    assert "lock --update" not in released.run("render").stderr
+    assert 'UNIT="10\u00a0km"' in dockerfile.read_text("utf-8")
 
 
 def test_the_quick_start_keeps_the_first_format():

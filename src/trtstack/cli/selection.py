@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from trtstack import platforms
 from trtstack.cli.flag_values import flag_value
 from trtstack.errors import BadInput
+from trtstack.lock.lockfiles import load_as_locked
 from trtstack.manifest import gpus, values
-from trtstack.manifest.load import load_stack
 from trtstack.manifest.model import Stack, Target
 from trtstack.manifest.workspace import manifests_in
 
@@ -34,13 +34,18 @@ def one_target(
     return loaded, chosen
 
 
-def all_targets(stack: str | None, target: str | None) -> list[tuple[Stack, Target]]:
+def all_targets(
+    stack: str | None, target: str | None, updating: bool = False
+) -> list[tuple[Stack, Target]]:
     """Every target, or the named one, of the stack or else of all the workspace's stacks."""
-    return targets_of(_stack_refs(stack), target)
+    return targets_of(_stack_refs(stack), target, updating)
 
 
-def targets_of(refs: list[str], target: str | None) -> list[tuple[Stack, Target]]:
-    pairs = [(stack, one) for stack in map(load_stack, refs) for one in stack.targets]
+def targets_of(
+    refs: list[str], target: str | None, updating: bool = False
+) -> list[tuple[Stack, Target]]:
+    stacks = (load_as_locked(ref, updating) for ref in refs)
+    pairs = [(stack, one) for stack in stacks for one in stack.targets]
     if not target:
         return pairs
     if found := [pair for pair in pairs if pair[1].name == target]:

@@ -10,7 +10,6 @@ from packageurl import PackageURL
 
 from trtstack.files import write_file
 from trtstack.image.plan import ImagePlan
-from trtstack.layers import scratch
 from trtstack.lock.pins import Ingredient
 from trtstack.oci.image import Image
 
@@ -71,8 +70,9 @@ def _ingredients(plan: ImagePlan) -> dict[str, Ingredient]:
         if isinstance(build.origin, Path)
     ]
     if not lock.base:  # A scratch root takes its glibc from the compilers' sysroot.
-        glibc = scratch.packages(lock, plan.target.system)[0]
-        found += [replace(one, ships=True) for one in glibc.ingredients()]
+        sysroot = f"sysroot_{lock.platform}", lock.platform
+        glibc = (package for package in lock.conda if (package.name, package.platform) == sysroot)
+        found += [replace(one, ships=True) for package in glibc for one in package.ingredients()]
     return dict(sorted({_purl(one): one for one in sorted(found, key=lambda o: o.ships)}.items()))
 
 

@@ -35,8 +35,8 @@ _GLIBC = re.compile(
 )
 
 
-def packages(lock: Lock, platform: Platform) -> list[CondaPackage]:
-    """The sysroot that has glibc, then bash and coreutils."""
+def part(lock: Lock, platform: Platform, top: str) -> Part:
+    """The root for `platform`'s packages, whose conda prefix is under `top`."""
     names = (f"sysroot_{platform.name}", "bash", "coreutils")
     found = {p.name: p for p in lock.conda if p.platform == platform.name and p.name in names}
     if missing := [name for name in names if name not in found]:
@@ -44,18 +44,13 @@ def packages(lock: Lock, platform: Platform) -> list[CondaPackage]:
             f"base scratch needs {', '.join(missing)}, which the lock does not have",
             "Set `base: scratch` in the manifest, and lock again.",
         )
-    return [found[name] for name in names]
-
-
-def part(lock: Lock, platform: Platform, top: str) -> Part:
-    """The root for `platform`'s packages, whose conda prefix is under `top`."""
-    sysroot, *programs = found = packages(lock, platform)
+    sysroot, *programs = (found[name] for name in names)
     return Part(
         layer="base",
         holds=(f"glibc {sysroot.version}",),
-        inputs=("scratch", [package.sha256 for package in found], top),
+        inputs=("scratch", [found[name].sha256 for name in names], top),
         make=partial(_entries, sysroot, programs, platform, top),
-        downloads=tuple(package.download for package in found),
+        downloads=tuple(package.download for package in found.values()),
         image_only=True,
     )
 

@@ -1,14 +1,19 @@
 """Where a target's lock files are, and reading and writing them."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from trtstack.errors import BadInput
 from trtstack.files import write_file
 from trtstack.lock import formats, local_files
-from trtstack.lock.image_formats import NEWEST
+from trtstack.lock.image_formats import IMAGE_FORMATS, NEWEST
 from trtstack.lock.model import Record
+from trtstack.manifest.load import load_stack
 from trtstack.manifest.model import Stack, Target
+
+log = logging.getLogger(__name__)
 
 
 def paths(root: Path, stack: str, target: str) -> tuple[Path, Path]:
@@ -48,3 +53,24 @@ def image_format(stack: Stack, target: Target) -> int:
         if (pins := paths(root, stack.name, target.name)[0]).is_file():
             return formats.parse_image_format(pins.read_bytes(), pins)
     return NEWEST
+
+
+def load_as_locked(ref: str, updating: bool = False) -> Stack:
+    """Load a stack, reading each target's quoted values as its lock's image format does."""
+    stack = load_stack(ref)
+    if updating or not stack.ambiguous_quotes:
+        return stack
+    rewritten, targets = load_stack(ref, rewrite_quoted=True), []
+    for typed, tidied in zip(stack.targets, rewritten.targets, strict=True):
+        try:
+            old = typed != tidied and IMAGE_FORMATS[image_format(stack, typed)].rewrites_quoted
+        except BadInput:  # Whatever needs the lock says what is wrong with it.
+            old = False
+        if old:
+            log.warning(
+                "%s: the image format of the lock of %s (%s) rewrites no-break and zero-width "
+                "spaces inside quotes. `trtstack lock --update` takes one that keeps them.",
+                *(", ".join(stack.ambiguous_quotes), stack.name, typed.name),
+            )
+        targets.append(tidied if old else typed)
+    return stack.model_copy(update={"targets": tuple(targets)})

@@ -9,8 +9,8 @@ from trtstack.errors import BadInput
 from trtstack.lock import local_files, locking
 from trtstack.lock.diff import history
 from trtstack.lock.diff.changes import Change, lock_changes, setting_changes
+from trtstack.lock.lockfiles import load_as_locked
 from trtstack.lock.model import Lock
-from trtstack.manifest.load import load_stack
 from trtstack.manifest.model import Stack, Target
 from trtstack.manifest.workspace import named, shipped_root
 
@@ -34,7 +34,7 @@ def compare(pairs: Pairs, against: str, every_stack: bool, every_target: bool) -
     if not is_stack and (commit := history.commit_of(against, root)):
         return list(_against_commit(pairs, against, commit, every_stack, every_target))
     try:
-        other = load_stack(against)
+        other = load_as_locked(against)
     except BadInput as error:
         lead = "" if is_stack else f"`{against}` is no git revision of {root}, and "
         raise BadInput(lead + error.message, error.fix) from None

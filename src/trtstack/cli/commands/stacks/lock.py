@@ -12,7 +12,7 @@ Row = dict[str, str | list[str]]
 def run(flags: tasks.Lock) -> int:
     if flags.check and flags.update:
         raise BadInput("--check changes nothing, so it cannot go with --update", "Pass one.")
-    pairs = selection.all_targets(flags.stack, flags.target)
+    pairs = selection.all_targets(flags.stack, flags.target, updating=flags.update)
     rows = [_checked(*pair) if flags.check else _locked(*pair, flags.update) for pair in pairs]
     if flags.json:
         output.print_json({"locks": rows})
