@@ -106,7 +106,7 @@ def test_require_raises_every_error():
 
 @pytest.mark.parametrize(("gpu", "driver"), [("RTX 6000", None), (None, "12.4"), (None, "new")])
 def test_an_ambiguous_gpu_or_a_wrong_driver_is_bad_input(gpu, driver):
-    with pytest.raises(BadInput):
+    with pytest.raises(BadInput, match=r"^--gpu: " if gpu else "is not a driver's version"):
         findings_of("cuda: 12.9", gpu, driver)
 
 

@@ -164,11 +164,13 @@ def test_without_a_sandbox_checks_are_not_run_until_results_come(root, store, tm
     built = Unrunnable(made.target, made.lock, store, root)
     own = run_checks(built)["own"]
     assert (own.status, own.detail) == ("not_run", "this machine cannot run arm64 programs")
-    assert run_checks(built, require_gpu=True)["own"].status == "failed"
+    required = run_checks(built, require_gpu=True)["own"]
+    assert required.status == "failed"
+    assert required.detail == f"not run, with --require-gpu: {own.detail}"
 
     suite.Suite(built).job.write(job := tmp_path / "job")
     start_job(job)
-    assert run_checks(built, elsewhere=job)["own"].status == "not_run"
+    assert run_checks(built, elsewhere=job)["own"] == own
     start_job(job, root)
     checks = run_checks(built, elsewhere=job, require_gpu=True)
     assert (checks["own"].status, checks["versions"].status) == ("passed", "passed")
@@ -182,7 +184,8 @@ def test_a_failure_here_stands_whatever_happens_elsewhere(root, store, tmp_path)
         json.loads((job / "results/results.json").read_text())["steps"]["command-1"]["status"]
         == "done"
     )
-    assert run_checks(built, elsewhere=job)["own"].status == "failed"
+    own = run_checks(built, elsewhere=job)["own"]
+    assert (own.status, own.detail) == ("failed", "exited with status 1")
 
 
 def test_the_runner_refuses_a_changed_job(root, store, tmp_path):

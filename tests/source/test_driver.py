@@ -68,14 +68,14 @@ def test_every_kind_of_tag_gets_exactly_the_chosen_sms_with_the_newest_last(driv
 
 def test_a_build_argument_that_is_no_sm_is_refused(drive):
     status, said = drive("configure.cmake", sms="80 ampere")
-    assert status
+    assert status == 1
     assert "GPU_ARCHS holds ampere" in said
 
 
 def test_a_missing_libnvinfer_stops_oss_before_it_is_configured(drive, tmp_path):
     (tmp_path / "root/tensorrt/lib/libnvinfer.so").unlink()
     status, said = drive("configure.cmake", "message(reached)", options=OSS)
-    assert status
+    assert status == 1
     assert "has no libnvinfer.so" in said
     assert "reached" not in said
 
@@ -83,7 +83,7 @@ def test_a_missing_libnvinfer_stops_oss_before_it_is_configured(drive, tmp_path)
 def test_a_download_that_the_lock_lacks_is_named(drive):
     wants = "include(ExternalProject)\nExternalProject_Add(p URL http://127.0.0.1:9/p-2.tar.gz)"
     status, said = drive("configure.cmake", after=wants, options=OSS)
-    assert status
+    assert status == 1
     assert "p-2.tar.gz, which the lock does not hold" in said
 
 
@@ -119,7 +119,7 @@ def test_the_record_tells_what_ctest_did(drive, tmp_path, tests, asked, result, 
 )
 def test_a_build_fails_and_says_why(drive, tmp_path, project, message):
     status, said = drive("build.cmake", after=project, options={"TRTSTACK_TEST": "ON"})
-    assert status
+    assert status == 1
     assert message in said
     assert not (tmp_path / "root/mine/trtstack-build.json").exists()
 

@@ -58,8 +58,13 @@ def test_validation_passes_gpu_archs_and_tells_the_truth_about_the_stand_in(flag
     checks = flagship[0].checks()
     assert checks["gpu-archs"]["status"] == "passed"
     assert "SM 80 90 120" in checks["gpu-archs"]["detail"]
-    for name in ("mnist-build", "mnist-infer", "yolov5-build", "plugins", "sample_onnx_mnist"):
-        assert checks[name]["status"] != "passed", checks[name]
+    unlinked = "tensorrt.so: undefined symbol"  # The real bindings, over the stand-in libraries.
+    expected = dict.fromkeys(["mnist-build", "yolov5-build", "plugins"], ("failed", unlinked)) | {
+        "mnist-infer": ("not_run", "there is no engine"),
+        "sample_onnx_mnist": ("failed", "a stand-in, which runs no network"),
+    }
+    for name, (status, said) in expected.items():
+        assert checks[name]["status"] == status and said in checks[name]["detail"], checks[name]
 
 
 def test_a_second_build_compiles_nothing(flagship):

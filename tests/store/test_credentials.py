@@ -139,6 +139,6 @@ def test_vault_is_asked_only_for_a_download_that_needs_it(new_store, new_server,
     store = new_store(credentials={f"{server.url}/private": {"bearer": "vault:kv/files#token"}})
     store.fetch([known, server.add("public", b"public")])
     assert vault.requests == []
-    with pytest.raises(Unreachable):
+    with pytest.raises(Unreachable, match="has no secret kv/files"):
         store.fetch([server.add(f"private/{n}", bytes(n)) for n in range(3)])
     assert len(vault.requests) == 1

@@ -81,7 +81,7 @@ def test_cuts_that_each_advance_do_not_use_up_the_attempts(new_store, server, wa
 def test_a_later_run_resumes(new_store, server):
     download = server.add("a.tar", CONTENT)
     server.faults["/a.tar"] = ["cut", 404]
-    with pytest.raises(Unreachable):
+    with pytest.raises(Unreachable, match="HTTP 404"):
         new_store().get(download)
     assert new_store().get(download).path.read_bytes() == CONTENT
     assert ranges(server)[-1] == "bytes=150000-"

@@ -115,6 +115,6 @@ def test_a_credential_opens_its_repository_and_follows_no_redirect(
     assert members(snapshots.snapshot(store, url, commit)) == {"a": b"1"}
 
     server.replies["/moved.git/info/refs"] = (302, {"Location": f"{elsewhere.url}/info/refs"})
-    with pytest.raises(Unreachable):
+    with pytest.raises(Unreachable, match="returned error: 302"):
         snapshots.resolve(store, f"{server.url}/moved.git", "main")
     assert elsewhere.requests == [] and "git-secret" not in caplog.text

@@ -126,6 +126,6 @@ def test_no_login_no_vault_and_no_address(fetch, closed):
 
 def test_the_namespace_is_sent(fetch, server):
     """Namespaces are in Vault Enterprise only, so a stand-in shows the header."""
-    with pytest.raises(Unreachable):
+    with pytest.raises(Unreachable, match="has no secret"):
         fetch(settings={"namespace": "team"}, VAULT_ADDR=server.url, VAULT_TOKEN="token")
     assert server.requests[0].headers["X-Vault-Namespace"] == "team"

@@ -55,7 +55,8 @@ def test_skipped_tests_are_named(root, store):
 
 
 def test_a_missing_or_newer_record(root, store):
-    assert run_checks(with_build(root, store))["gpu-archs"].status == "failed"
+    check = run_checks(with_build(root, store))["gpu-archs"]
+    assert (check.status, check.detail) == ("failed", "own: trtstack-build.json is missing")
     record(root, "own", {}, format=2)
     with pytest.raises(BadInput, match="has format 2"):
         run_checks(with_build(root, store))

@@ -170,7 +170,7 @@ def test_a_model_comes_from_a_url_by_its_hash(tmp_path, store):
     with FileServer(model_checks.DATA) as server:
         url = f"{server.url}/mnist.onnx"
         good = Elsewhere(tmp_path / "a", store, mnist=ModelFile(url=url, sha256=digest))
-        with pytest.raises(Unreachable):
+        with pytest.raises(Unreachable, match="hash mismatch"):
             Elsewhere(tmp_path / "b", store, mnist=ModelFile(url=url, sha256="a" * 64))
     assert sha256_file(good.folder / "mnist/mnist.onnx") == digest
 
@@ -192,7 +192,9 @@ def test_results_of_another_job_are_refused(elsewhere, tmp_path, store):
 
 def test_a_step_that_never_ended_fails(elsewhere):
     elsewhere.answer().edit(lambda results: results["steps"].pop("yolov5-infer"))
-    assert elsewhere.check("yolov5-infer").status == "failed"
+    check = elsewhere.check("yolov5-infer")
+    assert check.status == "failed"
+    assert check.detail == "the runner was stopped before this step ended"
 
 
 @pytest.mark.parametrize(

@@ -82,4 +82,4 @@ def test_on_windows_export_runs_it_and_a_failure_keeps_the_folder(exported, tool
 def test_without_a_compiler_it_says_what_to_install(exported, tools, pwsh):
     (tools / "cl").unlink()
     done = pwsh.run("& $env:SCRIPT", {"SCRIPT": str(exported[1] / "build-sources.ps1")})
-    assert done.returncode and "cl is not on PATH" in done.stderr
+    assert done.returncode == 1 and "cl is not on PATH" in done.stderr

@@ -97,15 +97,18 @@ def test_paddles_check_loads_its_dll_and_fails_without_mkl(paddle, wine):
     def checks():
         asked = ["validate", "--stack", PADDLE, "--prefix", "out", "--json"]
         found = trtstack(*asked, cwd=paddle, status=1).json["checks"]
-        return {check["name"]: check["status"] for check in found}
+        return {check["name"]: (check["status"], check["detail"]) for check in found}
 
     found = checks()
-    assert found["paddle-dll"] == "passed"
-    assert found["mnist-build"] != "passed"
+    assert found["paddle-dll"] == ("passed", "")
+    missing = "the builder library nvinfer_builder_resource* is missing"
+    assert found["mnist-build"] == ("failed", f"{missing}\nimport tensorrt: a stand-in")
     mkl = paddle / "out" / "paddle" / "third_party" / "install" / "mklml" / "lib" / "mklml.dll"
     hidden = mkl.rename(mkl.with_suffix(".hidden"))
     try:
-        assert checks()["paddle-dll"] == "failed"
+        status, detail = checks()["paddle-dll"]
+        assert status == "failed"
+        assert "paddle_inference.dll" in detail
     finally:
         hidden.rename(mkl)
 
