@@ -7,6 +7,7 @@ import pytest
 from support.fileserver import FileServer, closed_port
 from support.site import small_site
 from trtstack.manifest.settings import Settings
+from trtstack.registry.shared_cache import RegistryCache
 from trtstack.store.store import Store
 
 _SITE = re.compile(r"(PIP|UV|CONDA|MAMBA|VAULT|DOCKER|XDG)_.*|.*_PROXY|NETRC|CONDARC", re.I)
@@ -35,7 +36,9 @@ def new_store(tmp_path, home, stack):
     """Opens a private store with the given settings. The same `name` is the same folder."""
 
     def open_store(name="store", offline=False, **settings):
-        return stack.enter_context(Store(tmp_path / name, Settings(**settings), offline))
+        return stack.enter_context(
+            Store(tmp_path / name, Settings(**settings), offline, RegistryCache)
+        )
 
     return open_store
 

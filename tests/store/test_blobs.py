@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from trtstack.errors import BadInput
-from trtstack.store import blobs, inventory
+from trtstack.store import blobs, bundle
 from trtstack.store.model import Download
 from trtstack.store.store import Store
 
@@ -174,16 +174,15 @@ def test_what_one_store_used_fills_another(new_store, server):
     first.get(pending)
     first.remember("key", writing(b"made"))
 
-    used = inventory.used(first)
-    for blob in used.blobs:
-        with blob.path.open("rb") as content:
-            inventory.restore_blob(second, blob.sha256, content)
-    inventory.restore_keys(second, used.keys)
+    path = first.root / "bundle"
+    contents = bundle.list_used(first, {}, trtstack="0", stack="s", target="t")
+    bundle.write(path, contents, {}, first)
+    bundle.load(path, second)
     assert second.get(pending).sha256 == download.sha256
     assert second.recall("key").path.read_bytes() == b"made"
     assert second.recall("unused") is None
 
-    with used.blobs[0].path.open("rb") as content, pytest.raises(BadInput, match="damaged"):
-        inventory.restore_blob(second, "0" * 64, content)
+    contents.keys["1" * 64] = "0" * 64
+    bundle.write(path, contents, {}, first)
     with pytest.raises(BadInput, match="has no blob"):
-        inventory.restore_keys(second, {"1" * 64: "0" * 64})
+        bundle.load(path, second)

@@ -29,6 +29,12 @@ def test_a_second_store_makes_nothing(registry, cache, new_store):
     assert new_store("third", cache=cache).recall("other", shared=True) is None
 
 
+def test_a_reopened_store_keeps_its_cache(cache, new_store):
+    new_store("first", cache=cache).remember("key", compile_it, shared=True)
+    with new_store("second", cache=cache).reopen() as again:
+        assert again.recall("key", shared=True).path.read_bytes() == CONTENT
+
+
 def test_only_shared_keys_are_shared(registry, cache, new_store):
     store = new_store(cache=cache)
     store.remember("private", compile_it)

@@ -4,7 +4,7 @@ from support.repos import make_repo
 from trtstack.errors import Unreachable
 from trtstack.fetch import git
 from trtstack.fetch.preflight import require_reachable
-from trtstack.net import errors
+from trtstack.net import tool_settings
 from trtstack.store.model import Download
 
 DIGEST = "sha256:" + "2" * 64
@@ -54,7 +54,7 @@ def test_a_mirror_a_busy_server_and_one_without_head_are_reachable(new_store, se
 def test_a_silent_server_is_unreachable_unless_it_answers_for_others(
     new_store, server, monkeypatch
 ):
-    monkeypatch.setattr(errors, "_HURRIED_SECONDS", 1)
+    monkeypatch.setattr(tool_settings, "_HURRIED_SECONDS", 1)
     monkeypatch.setenv("TRTSTACK_TIMEOUT", "1")
     silent, store = server.add("silent.tar", b"a"), new_store()
     server.replies["/silent.tar"] = lambda _: (server.closing.wait() and 503,)

@@ -44,7 +44,7 @@ def configure(home, monkeypatch):
 )
 def test_the_wheel_index(new_store, configure, closed, where, template):
     configure(where, template, f"{closed}/simple")
-    assert new_store().network.index_places(None) == [f"{closed}/simple"]
+    assert new_store().network.index_addresses(None) == [f"{closed}/simple"]
 
 
 @pytest.mark.parametrize("option", ["extra-index-url", "find-links"])
@@ -75,7 +75,7 @@ def test_the_channel_alias(new_store, configure, closed, where, template):
 
 def test_a_broken_config_is_a_warning(new_store, configure, closed, caplog):
     configure(CONDA, "proxy_servers: [http://user:s3cret@", "")
-    assert new_store().network.clients.proxy_for(closed) is None
+    assert new_store().network.tools.proxy_for(closed) is None
     assert ".condarc cannot be parsed" in caplog.text and "s3cret" not in caplog.text
 
 

@@ -126,7 +126,7 @@ def workspace(folder):
 def _without_vendors(nowhere):
     """The flagship's lock names GitHub. Whatever goes wrong, only conda's channel is reached."""
     with Store.open() as store:
-        if store.network.clients.proxies:
+        if store.network.tools.proxies:
             return {}
         channel = urlsplit(store.network.expand("${CONDA_CHANNEL_ALIAS}/conda-forge")).hostname
     return {"https_proxy": f"http://{nowhere}", "no_proxy": f"127.0.0.1,localhost,{channel}"}

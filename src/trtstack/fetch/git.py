@@ -10,11 +10,10 @@ from typing import BinaryIO
 
 from trtstack import progress
 from trtstack.errors import BadInput, Failed
-from trtstack.fetch.git_remote import first_place, is_local, local, remote
+from trtstack.fetch.git_remote import is_local, run_local, run_remote, try_remotes
 from trtstack.files import CHUNK, MTIME, input_key
 from trtstack.net import urls
-from trtstack.net.errors import Refused
-from trtstack.net.missing import Missing
+from trtstack.net.errors import Missing, Refused
 from trtstack.store.model import Blob
 from trtstack.store.store import Store
 
@@ -36,23 +35,23 @@ def resolve(store: Store, repo: str, ref: str) -> str:
         return ref.lower()
 
     def look_up(place: str) -> str:
-        listing = remote(store.network, ["ls-remote"], place, [ref, f"{ref}^{{}}"])
+        listing = run_remote(store.network, ["ls-remote"], place, [ref, f"{ref}^{{}}"])
         commits = {name: commit for commit, name in map(str.split, listing.splitlines())}
         for name in (ref, f"refs/{ref}", f"refs/tags/{ref}", f"refs/heads/{ref}"):
             if name in commits:
                 return commits.get(f"{name}^{{}}", commits[name])
         if re.fullmatch(r"[0-9a-f]{6,39}", ref):
             with store.scratch() as clone:
-                local("init", "-q", "--bare", "--template=", clone)
-                remote(store.network, ["--git-dir", clone, "fetch", "-q"], place, _ALL_REFS)
+                run_local("init", "-q", "--bare", "--template=", clone)
+                run_remote(store.network, ["--git-dir", clone, "fetch", "-q"], place, _ALL_REFS)
                 if commit := _commit_in(clone, ref):
                     return commit
         raise _NoSuchRef(f"it has no tag, branch or commit {ref}", 404)
 
     try:
-        return first_place(store.network, repo, f"{ref}, commit pending", look_up)
+        return try_remotes(store.network, repo, f"{ref}, commit pending", look_up)
     except Missing as error:
-        if isinstance(error.lacks[0].tried[-1][1], _NoSuchRef):
+        if isinstance(error.inputs[0].tried[-1][1], _NoSuchRef):
             message = f"{repo} has no tag, branch or commit {ref}"
             raise BadInput(message, "Correct `ref`; `git ls-remote` lists them.") from None
         raise
@@ -62,14 +61,14 @@ def probe(store: Store, repo: str, commit: str | None, timeout: float) -> None:
     """Raise Missing unless the snapshot is in the store or the repository answers."""
 
     def look_up(place: str) -> None:
-        remote(store.network, ["ls-remote"], place, ["HEAD"], timeout)
+        run_remote(store.network, ["ls-remote"], place, ["HEAD"], timeout)
 
     if not (commit and store.recall(_key(commit))):
-        first_place(store.network, repo, f"at {commit or 'a pending commit'}", look_up)
+        try_remotes(store.network, repo, f"at {commit or 'a pending commit'}", look_up)
 
 
 def snapshot(store: Store, repo: str, commit: str) -> Blob:
-    """The files as committed: no line-end conversion, filter or `export-ignore` applies."""
+    """A tar of the files as committed, with no line-end conversion, filter or `export-ignore`."""
     if not _COMMIT.fullmatch(commit):
         raise BadInput(f"{commit!r} is not a commit's full hash", "Lock again.")
 
@@ -88,7 +87,7 @@ def _key(commit: str) -> str:
 
 def _commit_in(clone: Path, name: str) -> str | None:
     try:
-        return local("--git-dir", clone, "rev-parse", "--verify", f"{name}^{{commit}}").strip()
+        return run_local("--git-dir", clone, "rev-parse", "--verify", f"{name}^{{commit}}").strip()
     except Failed:
         return None
 
@@ -96,12 +95,12 @@ def _commit_in(clone: Path, name: str) -> str | None:
 def _fetch(store: Store, clone: Path, place: str, commit: str) -> str:
     fetch: list[str | Path] = ["--git-dir", clone, "fetch", "-q", "--no-recurse-submodules"]
     try:
-        remote(store.network, [*fetch, "--depth=1", "--no-tags"], place, [commit])
+        run_remote(store.network, [*fetch, "--depth=1", "--no-tags"], place, [commit])
     except Refused as error:
         # Older and plain-HTTP servers give only whole branches.
         if not re.search(r"shallow|unadvertised|not our ref", str(error)):
             raise
-        remote(store.network, fetch, place, _ALL_REFS)
+        run_remote(store.network, fetch, place, _ALL_REFS)
     if _commit_in(clone, commit) != commit:
         fix = "If its history was rewritten, run `trtstack lock --update`."
         raise Refused("it does not have this commit", 404, fix)
@@ -118,7 +117,7 @@ class _Item:
 
 def _tree(clone: Path, commit: str) -> Iterator[_Item]:
     with (clone / "listing").open("w+b") as listing:
-        local("--git-dir", clone, "ls-tree", "-r", "-t", "-z", commit, stdout=listing)
+        run_local("--git-dir", clone, "ls-tree", "-r", "-t", "-z", commit, stdout=listing)
         listing.seek(0)
         lines = listing.read().decode("utf-8", "surrogateescape").split("\0")[:-1]
     for line in lines:
@@ -133,21 +132,21 @@ def _add_commit(
     store: Store, tar: tarfile.TarFile, repo: str, commit: str, at: str, also: list[str]
 ) -> None:
     with store.scratch() as clone, (clone / "contents").open("w+b") as contents:
-        local("init", "-q", "--bare", "--template=", clone)
+        run_local("init", "-q", "--bare", "--template=", clone)
         what = f"commit {commit}" + (f", the submodule {at.rstrip('/')}" if at else "")
-        place = first_place(
+        place = try_remotes(
             store.network, repo, what, lambda p: _fetch(store, clone, p, commit), also
         )
         items = list(_tree(clone, commit))
         ids = "".join(f"{item.id}\n" for item in items if item.kind == "blob")
-        local("--git-dir", clone, "cat-file", "--batch", stdin=ids, stdout=contents)
+        run_local("--git-dir", clone, "cat-file", "--batch", stdin=ids, stdout=contents)
         contents.seek(0)
         submodules = _submodules(clone, commit) if any(i.kind == "commit" for i in items) else {}
         for item in items:
             _add_item(tar, item, at + item.path, contents)
             if item.kind == "commit" and (url := submodules.get(item.path)):
-                url, nearby = _submodule_places(repo, place, url, item.path)
-                _add_commit(store, tar, url, item.id, f"{at}{item.path}/", nearby)
+                url, preferred = _submodule_places(repo, place, url, item.path)
+                _add_commit(store, tar, url, item.id, f"{at}{item.path}/", preferred)
 
 
 def _add_item(tar: tarfile.TarFile, item: _Item, path: str, contents: BinaryIO) -> None:
@@ -174,7 +173,7 @@ def _add_item(tar: tarfile.TarFile, item: _Item, path: str, contents: BinaryIO) 
 def _submodules(clone: Path, commit: str) -> dict[str, str]:
     """Path -> URL, for those that `git clone --recursive` would fetch."""
     try:
-        text = local(
+        text = run_local(
             "--git-dir", clone, "config", "-z", "--list", "--blob", f"{commit}:.gitmodules"
         )
     except Failed:
@@ -190,12 +189,12 @@ def _submodules(clone: Path, commit: str) -> dict[str, str]:
 
 def _submodule_places(parent: str, place: str, url: str, path: str) -> tuple[str, list[str]]:
     """A submodule's URL, and what to try first, given the `place` that had its parent."""
-    nearby = []
+    preferred = []
     if is_local(place) and (urls.local_path(place) / path / ".git").exists():
-        nearby.append(str(urls.local_path(place) / path))
+        preferred.append(str(urls.local_path(place) / path))
     if url.startswith(("./", "../")):
         return _relative(parent, url), [
-            *nearby,
+            *preferred,
             *([_relative(place, url)] if place != parent else []),
         ]
     if is_local(url) and not is_local(place):
@@ -203,7 +202,7 @@ def _submodule_places(parent: str, place: str, url: str, path: str) -> tuple[str
             f"{parent} names the local folder {url} as its submodule {path}",
             "A remote repository may not read this machine's; give the submodule a URL.",
         )
-    return url, nearby
+    return url, preferred
 
 
 def _relative(parent: str, url: str) -> str:

@@ -9,8 +9,7 @@ from typing import IO, TypeVar
 from trtstack import process
 from trtstack.errors import Failed
 from trtstack.net import solver_env, urls
-from trtstack.net.errors import Refused
-from trtstack.net.missing import Lack
+from trtstack.net.errors import MissingInput, Refused
 from trtstack.net.network import Network
 from trtstack.redaction import redact
 
@@ -35,11 +34,11 @@ def is_local(repo: str) -> bool:
     return repo.startswith("file:") or not re.match(r"[^/\\]{2,}:", repo)
 
 
-def local(*args: str | Path, stdin: str | None = None, stdout: IO[bytes] | None = None) -> str:
+def run_local(*args: str | Path, stdin: str | None = None, stdout: IO[bytes] | None = None) -> str:
     return process.run(["git", *args], env=_ENVIRONMENT, stdin=stdin, stdout=stdout).stdout
 
 
-def remote(
+def run_remote(
     network: Network,
     before: Sequence[str | Path],
     place: str,
@@ -58,7 +57,7 @@ def remote(
     if not done.status:
         return done.stdout
     if re.search(r"returned error: 30\d", done.stderr) and not place.endswith(".git"):
-        return remote(network, before, f"{place.rstrip('/')}.git", after, timeout)
+        return run_remote(network, before, f"{place.rstrip('/')}.git", after, timeout)
     if "No space left on device" in done.stderr:
         raise Failed("git found the disk full", "Free some space (`trtstack gc`).")
     raise _refusal(done.stderr)
@@ -91,13 +90,13 @@ def _remote_variables(network: Network, place: str) -> dict[str, str]:
     return found
 
 
-def first_place(
+def try_remotes(
     network: Network, repo: str, what: str, attempt: Callable[[str], T], also: Sequence[str] = ()
 ) -> T:
     """Try `attempt` on `also`, the repository's mirrors and itself. Raises Missing."""
     mirrors = network.mirrors(repo) or network.mirrors(repo.removesuffix(".git"))
-    lack = Lack(
+    wanted = MissingInput(
         f"{redact(repo)} ({what})",
         "clone it with `--recursive`, and name that folder under `mirrors` in trtstack.yaml",
     )
-    return lack.first_of(network, dict.fromkeys([*also, *mirrors, repo]), attempt)
+    return network.try_in_turn(wanted, dict.fromkeys([*also, *mirrors, repo]), attempt)

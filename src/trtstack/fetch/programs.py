@@ -3,16 +3,13 @@
 import json
 import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from trtstack import platforms
 from trtstack.errors import Failed
 from trtstack.files import input_key, remove_tree
 from trtstack.net.urls import CONDA_ALIAS
 from trtstack.store.model import Download
-
-if TYPE_CHECKING:
-    from trtstack.store.store import Store
+from trtstack.store.store import Store
 
 LOCK = Path(__file__).with_name("programs.json")
 # The lock also has crane, whose `registry serve` is the tests' registry.
@@ -37,7 +34,7 @@ def downloads(*names: str) -> list[Download]:
     ]
 
 
-def install(store: "Store", name: str) -> Path:
+def install(store: Store, name: str) -> Path:
     packages = downloads(name)
     if not packages:
         return _from_path(name)
@@ -49,8 +46,8 @@ def install(store: "Store", name: str) -> Path:
             remove_tree(prefix)
             _unpack(store, packages, prefix)
             listing.write_bytes(_listing(prefix))
-    windows = platforms.host().os == "windows"
-    return prefix / (f"Library/bin/{name}.exe" if windows else f"bin/{name}")
+    host = platforms.host()
+    return prefix / host.native_programs / f"{name}{host.program_suffix}"
 
 
 def _from_path(name: str) -> Path:
@@ -63,7 +60,7 @@ def _from_path(name: str) -> Path:
 
 
 def _listing(prefix: Path) -> bytes:
-    """Changes when a file is damaged or lost."""
+    """List the files' sizes and times, which change when one is damaged or lost."""
     stats = {path.relative_to(prefix).as_posix(): path.lstat() for path in prefix.rglob("*")}
     files = {
         name: (s.st_size, s.st_mtime_ns) for name, s in stats.items() if (prefix / name).is_file()
@@ -71,16 +68,18 @@ def _listing(prefix: Path) -> bytes:
     return json.dumps(files, sort_keys=True).encode()
 
 
-def _unpack(store: "Store", packages: list[Download], prefix: Path) -> None:
-    """These programs find their libraries relative to themselves, so unpacking installs them."""
-    from conda_package_streaming.extract import extract_stream
-    from conda_package_streaming.package_streaming import stream_conda_component
+def _unpack(store: Store, packages: list[Download], prefix: Path) -> None:
+    """Install by unpacking: these programs find their libraries relative to themselves."""
+    from conda_package_streaming import extract, package_streaming  # noqa: PLC0415 (zstd)
 
     with store.scratch() as scratch:
         draft = scratch / "prefix"
         for package, blob in zip(packages, store.fetch(packages), strict=True):
             with blob.path.open("rb") as stream:
-                extract_stream(stream_conda_component(package.file, stream, "pkg"), draft)
+                extract.extract_stream(
+                    package_streaming.stream_conda_component(package.file, stream, "pkg"),
+                    draft,
+                )
         for unused in ("info", "include", "share"):
             remove_tree(draft / unused)
         draft.rename(prefix)

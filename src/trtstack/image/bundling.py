@@ -10,7 +10,7 @@ from trtstack.image import fetching
 from trtstack.image.plan import ImagePlan
 from trtstack.lock import lockfiles
 from trtstack.manifest.model import Stack
-from trtstack.store import bundle, inventory
+from trtstack.store import bundle
 from trtstack.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -20,19 +20,15 @@ def write(plan: ImagePlan, site: Store, path: Path) -> bundle.Contents:
     """The bundle holds what a fresh view of the store touches while it fetches everything."""
     ours = programs.downloads()
     names = {one.sha256: one.file for one in (*fetching.downloads(plan), *ours)}
-    with Store(site.root, site.settings, site.offline) as store:
+    with site.reopen() as store:
         fetching.fetch_all(plan, store)
         store.fetch(ours)
-        used = inventory.used(store)
-        contents = bundle.Contents(
+        contents = bundle.list_used(
+            store,
+            names,
             trtstack=metadata.version("trtstack"),
             stack=plan.stack.name,
             target=plan.target.name,
-            files={
-                blob.sha256: bundle.File(name=names.get(blob.sha256), size=blob.size)
-                for blob in used.blobs
-            },
-            keys=used.keys,
         )
         bundle.write(path, contents, dict(_reference(plan)), store)
     if plan.target.system.os == "windows":

@@ -5,19 +5,19 @@ import logging
 import netrc
 import os
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from trtstack.manifest.settings import Credential
 from trtstack.net import urls
 from trtstack.net.errors import Refused
-from trtstack.net.network import Network
 
-if TYPE_CHECKING:
-    from trtstack.net.vault import VaultReader
+SecretReader = Callable[[str, str], str]
+"""Gives a field of the secret at a path in Vault."""
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +37,15 @@ class Login:
 
 
 class Credentials:
-    def __init__(self, network: Network) -> None:
-        self._network = network
+    def __init__(
+        self,
+        table: dict[str, Credential],
+        expand: Callable[[str], str],
+        open_vault: Callable[[], SecretReader],
+    ) -> None:
+        self._written = table
+        self._expand = expand
+        self._open_vault = cache(open_vault)
         self._guard = threading.Lock()
         self._values: dict[str, str | Refused] = {}
 
@@ -51,7 +58,7 @@ class Credentials:
         return login.header if login else None
 
     def find(self, url: str) -> Login | None:
-        """Raises Refused if the settings name a secret that cannot be had."""
+        """The login for a URL. Raises Refused if the settings name a secret that cannot be had."""
         parts = urlsplit(url)
         if parts.username is not None:
             return Login(unquote(parts.username), unquote(parts.password or ""))
@@ -59,8 +66,7 @@ class Credentials:
 
     @cached_property
     def _table(self) -> dict[str, Credential]:
-        table = self._network.settings.credentials
-        return {self._network.expand(prefix): credential for prefix, credential in table.items()}
+        return {self._expand(prefix): credential for prefix, credential in self._written.items()}
 
     def configured(self, *spellings: str) -> Login | None:
         """The settings' credential for the first of these URLs that has one."""
@@ -93,18 +99,12 @@ class Credentials:
     def _look_up(self, reference: str) -> str:
         kind, _, target = reference.partition(":")
         if kind == "vault":
-            return self._vault.read(*target.split("#", 1))
+            return self._open_vault()(*target.split("#", 1))
         if kind != "env":
             return reference
         if not os.environ.get(target):
             raise Refused(f"its credential's variable {target} is not set", fix=f"Set {target}.")
         return os.environ[target]
-
-    @cached_property
-    def _vault(self) -> "VaultReader":
-        from trtstack.net.vault import VaultReader
-
-        return VaultReader(self._network)
 
     @cached_property
     def _netrc(self) -> dict[str, Any]:
@@ -119,6 +119,6 @@ class Credentials:
         return {}
 
     def from_netrc(self, host: str) -> Login | None:
-        """netrc's `default` entry is never used: it would go to every host."""
+        """A host's login in netrc. The `default` entry is never used: it would go to every host."""
         user, _, password = self._netrc.get(host, ("", "", "")) if host != "default" else ("",) * 3
         return Login(user, password) if password else None

@@ -1,11 +1,20 @@
-"""The ways in which one place fails to give something."""
+"""How one place fails to give something, and what to say when every place has failed."""
 
-import os
+import email.utils
+import time
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import TYPE_CHECKING
 
-from trtstack.errors import BadInput
+from trtstack.errors import Unreachable
+from trtstack.redaction import redact
 
-_SILENCE_SECONDS = 20.0
-_HURRIED_SECONDS = 5.0
+if TYPE_CHECKING:
+    import httpx
+
+BUSY = {408, 429, 500, 502, 503, 504}
+_LISTED = 25
+_MIRROR_FIX = "Check the network, or name a mirror under `mirrors` in trtstack.yaml."
 
 
 class Refused(Exception):
@@ -43,15 +52,52 @@ class Silence(Interrupted):
         self.origin = origin
 
 
-def silence_seconds(hurried: bool = False) -> float:
-    """How long a server may be silent; `hurried` is for asking only whether it has a file."""
-    text = os.environ.get("TRTSTACK_TIMEOUT") or _SILENCE_SECONDS
-    try:
-        seconds = float(text)
-    except ValueError:
-        seconds = 0
-    if not 0 < seconds <= 86400:
-        raise BadInput(
-            f"TRTSTACK_TIMEOUT is {text!r}", "Set it to a number of seconds, such as 60."
+@dataclass
+class MissingInput:
+    """Something that no place gave, with each place's reason."""
+
+    what: str
+    by_hand: str = ""
+    tried: list[tuple[str, Refused]] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        lines = [self.what, *(f"  {redact(place)}: {error}" for place, error in self.tried)]
+        return "\n".join([*lines, *([f"  by hand: {self.by_hand}"] if self.by_hand else [])])
+
+
+class Missing(Unreachable):
+    """The error that names every input that could not be fetched."""
+
+    def __init__(self, inputs: list[MissingInput]) -> None:
+        self.inputs = inputs
+        shown = [str(wanted) for wanted in inputs[:_LISTED]]
+        if rest := inputs[_LISTED:]:
+            shown.append("and " + ", ".join(wanted.what.split()[0] for wanted in rest))
+        head = (
+            "could not fetch " if len(inputs) == 1 else f"could not fetch {len(inputs)} inputs:\n"
         )
-    return max(_HURRIED_SECONDS, seconds / 4) if hurried else seconds
+        fixes = [error.fix or _MIRROR_FIX for wanted in inputs for _, error in wanted.tried]
+        super().__init__(head + "\n".join(shown), " ".join(dict.fromkeys(fixes)) or _MIRROR_FIX)
+
+
+def _retry_after(response: "httpx.Response") -> float | None:
+    value = response.headers.get("Retry-After", "").strip()
+    if value.isascii() and value.isdigit():
+        return float(value)
+    date = email.utils.parsedate_tz(value)
+    return max(0.0, email.utils.mktime_tz(date) - time.time()) if date else None
+
+
+def error_for(response: "httpx.Response") -> Refused:
+    """Turn a status other than success into the error to raise."""
+    status = response.status_code
+    phrase = next((known.phrase for known in HTTPStatus if known == status), "")
+    reason = f"HTTP {status} {phrase}".strip()
+    if status in BUSY:
+        return Interrupted(reason, status, _retry_after(response))
+    if status not in (401, 403):
+        return Refused(reason, status)
+    if "Authorization" in response.request.headers:
+        fix = "Check that the credential for this address is current and may read it."
+        return Refused(f"{reason}, with the credential", status, fix)
+    return Refused(reason, status, "Give a credential under `credentials` in trtstack.yaml.")

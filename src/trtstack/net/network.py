@@ -4,55 +4,47 @@ import logging
 import os
 import re
 import threading
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+
+import certifi
 
 from trtstack.errors import BadInput
-from trtstack.manifest.settings import Settings
+from trtstack.manifest.settings import Settings, Vault
 from trtstack.net import urls
-from trtstack.net.errors import Refused
-from trtstack.store.disk import Disk
+from trtstack.net.credentials import Credentials, SecretReader
+from trtstack.net.errors import Missing, MissingInput, Refused
+from trtstack.net.tool_settings import ToolSettings
 
 if TYPE_CHECKING:
-    from trtstack.net.client_settings import Clients
-    from trtstack.net.credentials import Credentials
     from trtstack.net.web import Web
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _PEM = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----")
 
 
 class Network:
-    """Its parts are made on first use, so that a task that needs no network pays for none."""
+    """One task's way to this site's network. `scratch` gives a folder that lasts for the task."""
 
-    def __init__(self, settings: Settings, offline: bool, disk: Disk) -> None:
-        self._disk = disk
+    def __init__(self, settings: Settings, offline: bool, scratch: Callable[[], Path]) -> None:
         self.settings = settings
         self.offline = offline
+        self.tools = ToolSettings()
+        self.credentials = Credentials(settings.credentials, self.expand, self._open_vault)
         self.closed = threading.Event()
         self.located: dict[tuple[str, str], str] = {}
+        self._scratch = scratch
         self._guard = threading.RLock()
         self._warned: set[str] = set()
-        self._clients: Clients | None = None
-        self._credentials: Credentials | None = None
         self._web: Web | None = None
 
-    @property
-    def clients(self) -> "Clients":
-        with self._guard:
-            from trtstack.net.client_settings import Clients
+    def _open_vault(self) -> SecretReader:
+        from trtstack.net.vault import VaultReader  # noqa: PLC0415 (hvac)
 
-            self._clients = self._clients or Clients()
-            return self._clients
-
-    @property
-    def credentials(self) -> "Credentials":
-        with self._guard:
-            from trtstack.net.credentials import Credentials
-
-            self._credentials = self._credentials or Credentials(self)
-            return self._credentials
+        return VaultReader(self.settings.vault or Vault(), self.tools, self.ca_bundle).read
 
     def require_online(self) -> None:
         if self.offline:
@@ -63,9 +55,9 @@ class Network:
     def web(self) -> "Web":
         self.require_online()
         with self._guard:
-            from trtstack.net.web import Web
+            from trtstack.net.web import Web  # noqa: PLC0415 (httpx)
 
-            self._web = self._web or Web(self.clients, self.credentials, self.closed)
+            self._web = self._web or Web(self.tools, self.credentials, self.closed)
             return self._web
 
     def close(self) -> None:
@@ -75,14 +67,12 @@ class Network:
 
     def ca_bundle(self) -> str | None:
         """One file with the usual CAs and this site's, for programs that take only one."""
-        import certifi
-
-        named = self.clients.certificates
+        named = self.tools.certificates
         if not named:
             return None
         files = [file for path in named for file in (path.iterdir() if path.is_dir() else [path])]
         with self._guard:
-            bundle = self._disk.session / "ca.pem"
+            bundle = self._scratch() / "ca.pem"
             if not bundle.exists():
                 texts = (
                     f.read_bytes()
@@ -93,7 +83,22 @@ class Network:
                 bundle.write_bytes(b"\n".join(dict.fromkeys(found)) + b"\n")
         return str(bundle)
 
-    def passed_over(self, place: str, error: Refused) -> None:
+    def try_in_turn(
+        self, wanted: MissingInput, places: Iterable[str], attempt: Callable[[str], T]
+    ) -> T:
+        """Return the result of the first place that does not refuse. Raises Missing."""
+        for place in places:
+            try:
+                result = attempt(place)
+            except Refused as error:
+                wanted.tried.append((place, error))
+                continue
+            for failure in wanted.tried:
+                self.warn_passed_over(*failure)
+            return result
+        raise Missing([wanted])
+
+    def warn_passed_over(self, place: str, error: Refused) -> None:
         """Warn, once for each host, about a place that failed for more than lacking a file."""
         if urls.is_http(place) and error.status != 404 and not self.offline:
             with self._guard:
@@ -106,7 +111,7 @@ class Network:
         rest = urls.remainder(url, urls.CONDA_ALIAS)
         if rest is None:
             return url
-        return urls.join(self.clients.channel_base(rest.lstrip("/").partition("/")[0]), rest)
+        return urls.join(self.tools.channel_base(rest.lstrip("/").partition("/")[0]), rest)
 
     def mirrors(self, url: str) -> list[str]:
         """`url` on each mirror that covers it, in the order to try them."""
@@ -119,16 +124,17 @@ class Network:
             for place in table[prefix]
         ]
 
-    def places(self, url: str) -> list[str]:
+    def addresses(self, url: str) -> list[str]:
+        """`url` on each mirror, then at its origin."""
         return list(dict.fromkeys([*self.mirrors(url), self.expand(url)]))
 
-    def index_places(self, name: str | None) -> list[str]:
+    def index_addresses(self, name: str | None) -> list[str]:
         """A wheel index and its mirrors. None is the index that pip or uv is set to."""
         if name is None:
-            return self.places(self.settings.indexes.get("default") or self.clients.index)
+            return self.addresses(self.settings.indexes.get("default") or self.tools.index)
         if name not in self.settings.indexes:
             raise BadInput(
                 f"no wheel index is named {name!r}",
                 f"Add `indexes: {{{name}: URL}}` to trtstack.yaml.",
             )
-        return self.places(self.settings.indexes[name])
+        return self.addresses(self.settings.indexes[name])

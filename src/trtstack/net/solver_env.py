@@ -4,8 +4,7 @@ import re
 from urllib.parse import quote, urlsplit
 
 from trtstack.net import urls
-from trtstack.net.errors import Refused
-from trtstack.net.missing import Lack, Missing
+from trtstack.net.errors import Missing, MissingInput, Refused
 from trtstack.net.network import Network
 from trtstack.redaction import Purpose, redact
 
@@ -25,7 +24,7 @@ def transport_variables(network: Network) -> dict[str, str]:
     """Proxies and CAs, as each of these programs, and git, reads them."""
     found = {
         spell(f"{scheme}_proxy"): value
-        for scheme, value in network.clients.proxies.items()
+        for scheme, value in network.tools.proxies.items()
         for spell in (str.lower, str.upper)
     }
     if bundle := network.ca_bundle():
@@ -38,7 +37,7 @@ def channel_alias(network: Network, channel: str = "conda-forge") -> str:
     """The URL under which `channel` is served, with its credential in it."""
     probe = "/noarch/repodata.json"
     places = [
-        url.removesuffix(probe) for url in network.places(f"{urls.CONDA_ALIAS}/{channel}{probe}")
+        url.removesuffix(probe) for url in network.addresses(f"{urls.CONDA_ALIAS}/{channel}{probe}")
     ]
     # A mirror that serves the channel under another name cannot stand behind an alias.
     fitting = [place for place in places if re.search(rf"[/\\]{re.escape(channel)}$", place)]
@@ -47,13 +46,13 @@ def channel_alias(network: Network, channel: str = "conda-forge") -> str:
 
 def index_url(network: Network, name: str | None) -> str:
     """A wheel index's URL, with its credential in it. Keep it out of command lines and files."""
-    return _first_that_answers(network, network.index_places(name), "/", absent_is_fine=True)
+    return _first_that_answers(network, network.index_addresses(name), "/", absent_is_fine=True)
 
 
 def _first_that_answers(
     network: Network, places: list[str], probe: str, absent_is_fine: bool = False
 ) -> str:
-    """A solver takes one address, so the fall-back happens here."""
+    """The first of `places` that answers, since a solver takes only one address."""
     for place in places[:-1]:
         try:
             if not urls.is_http(place):
@@ -65,11 +64,11 @@ def _first_that_answers(
         except Refused as error:
             if absent_is_fine and error.status == 404:  # Many indexes have no front page.
                 return _for_solver(network, place)
-            network.passed_over(place, error)
+            network.warn_passed_over(place, error)
     try:
         return _for_solver(network, places[-1])
     except Refused as error:
-        raise Missing([Lack("a package index", tried=[(places[-1], error)])]) from None
+        raise Missing([MissingInput("a package index", tried=[(places[-1], error)])]) from None
 
 
 def _for_solver(network: Network, place: str) -> str:

@@ -12,7 +12,7 @@ _DEFAULT_PORTS = {"http": 80, "https": 443, "ssh": 22}
 
 
 def _split(url: str) -> SplitResult:
-    """Unlike urlsplit, it takes any text, so that a message can show a malformed address."""
+    """Split a URL. Unlike urlsplit, it takes a malformed one, which then gets a clear error."""
     scheme, _, rest = url.partition("#")[0].partition(":")
     rest, _, query = rest.partition("?")
     host = rest[2:].partition("/")[0] if rest.startswith("//") else ""
@@ -27,7 +27,7 @@ def local_path(url: str) -> Path:
     """The file that a path or a file: URL names."""
     if not url.lower().startswith("file:"):
         return Path(url)
-    from urllib.request import url2pathname
+    from urllib.request import url2pathname  # noqa: PLC0415 (ssl)
 
     parts = _split(url)
     share = f"//{parts.netloc}" if parts.netloc not in ("", "localhost") else ""
@@ -78,7 +78,7 @@ def covering(url: str, prefixes: Iterable[str]) -> list[str]:
 
 
 def join(place: str, rest: str) -> str:
-    """`rest`, from `remainder`, under a URL or a folder."""
+    """Put `rest`, from `remainder`, under a URL or a folder."""
     if "://" in place or "@" in place:
         return place.rstrip("/") + rest
     return place.rstrip("/\\") + unquote(rest.partition("?")[0])

@@ -1,7 +1,7 @@
 """Secrets from HashiCorp Vault's key-value engines, versions 1 and 2."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ from trtstack.files import decode_text
 from trtstack.manifest.settings import Vault
 from trtstack.net import urls
 from trtstack.net.errors import Refused
-from trtstack.net.network import Network
+from trtstack.net.tool_settings import ToolSettings
 from trtstack.redaction import redact
 
 _TIMEOUT_SECONDS = 10
@@ -28,16 +28,19 @@ def _variable(*names: str) -> str | None:
 
 
 class VaultReader:
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        self._settings = network.settings.vault or Vault()
+    def __init__(
+        self, settings: Vault, tools: ToolSettings, ca_bundle: Callable[[], str | None]
+    ) -> None:
+        self._settings = settings
+        self._tools = tools
+        self._ca_bundle = ca_bundle
         self._address = _variable("VAULT_ADDR") or self._settings.address or ""
         self._name = f"Vault at {redact(self._address)}"
         self._secrets: dict[str, dict[str, Any]] = {}
 
     def read(self, path: str, field: str) -> str:
         if path not in self._secrets:
-            with self._explained(path):
+            with self._explain_errors(path):
                 self._secrets[path] = self._read(path)
         secret = self._secrets[path]
         if not isinstance(secret.get(field), str | int):
@@ -55,11 +58,11 @@ class VaultReader:
                 "its credential is in Vault, whose http(s) address is not set",
                 fix="Set VAULT_ADDR, or `vault.address` in trtstack.yaml.",
             )
-        session, clients = requests.Session(), self._network.clients
+        session = requests.Session()
         session.trust_env = False
-        if proxy := clients.proxy_for(self._address):
+        if proxy := self._tools.proxy_for(self._address):
             session.proxies = {"http": proxy, "https": proxy}
-        trusted = _variable("VAULT_CACERT", "VAULT_CAPATH") or self._network.ca_bundle()
+        trusted = _variable("VAULT_CACERT", "VAULT_CAPATH") or self._ca_bundle()
         session.verify = trusted or True
         client = hvac.Client(
             url=self._address,
@@ -96,7 +99,7 @@ class VaultReader:
             ) from None
 
     def _read(self, path: str) -> dict[str, Any]:
-        """As Vault's own command does, ask which engine serves the path."""
+        """Read a secret. As Vault's own command does, it first asks which engine serves it."""
         get = self._client.adapter.get
         engine = get(f"/v1/sys/internal/ui/mounts/{quote(path)}")["data"]
         if (engine.get("options") or {}).get("version") != "2":
@@ -111,8 +114,8 @@ class VaultReader:
             return False
 
     @contextmanager
-    def _explained(self, path: str) -> Iterator[None]:
-        """No text of a library's error is passed on whole: it may quote a header."""
+    def _explain_errors(self, path: str) -> Iterator[None]:
+        """Turn the library's errors into Refused, without their text: it may quote a header."""
         try:
             yield
         except exceptions.VaultDown as error:

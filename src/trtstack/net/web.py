@@ -1,10 +1,8 @@
 """HTTP with this site's proxies, certificates and credentials, and patience for busy servers."""
 
-import email.utils
 import logging
 import ssl
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
@@ -14,9 +12,9 @@ import httpx
 
 from trtstack.errors import BadInput
 from trtstack.net import urls
-from trtstack.net.client_settings import Clients
 from trtstack.net.credentials import Credentials
-from trtstack.net.errors import Interrupted, NoConnection, Refused, Silence, silence_seconds
+from trtstack.net.errors import BUSY, Interrupted, NoConnection, Refused, Silence, error_for
+from trtstack.net.tool_settings import ToolSettings, silence_seconds
 from trtstack.redaction import Purpose, redact
 
 log = logging.getLogger(__name__)
@@ -28,7 +26,6 @@ _CONNECT_SECONDS = 5.0
 _LONGEST_WAIT_SECONDS = 120.0
 _UPLOAD_PATIENCE = 15
 _MAX_REDIRECTS = 10
-_BUSY = {408, 429, 500, 502, 503, 504}
 _CA_FIX = "Name your company's CA file in SSL_CERT_FILE, pip's `cert` or conda's `ssl_verify`."
 
 
@@ -37,30 +34,8 @@ class _ThreadState(threading.local):
     hurried = False
 
 
-def _retry_after(response: httpx.Response) -> float | None:
-    value = response.headers.get("Retry-After", "").strip()
-    if value.isascii() and value.isdigit():
-        return float(value)
-    date = email.utils.parsedate_tz(value)
-    return max(0.0, email.utils.mktime_tz(date) - time.time()) if date else None
-
-
-def refusal(response: httpx.Response) -> Refused:
-    """What a status other than success means."""
-    status = response.status_code
-    reason = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
-    if status in _BUSY:
-        return Interrupted(reason, status, _retry_after(response))
-    if status not in (401, 403):
-        return Refused(reason, status)
-    if "Authorization" in response.request.headers:
-        fix = "Check that the credential for this address is current and may read it."
-        return Refused(f"{reason}, with the credential", status, fix)
-    return Refused(reason, status, "Give a credential under `credentials` in trtstack.yaml.")
-
-
 def _is_other_service(before: str, after: str) -> bool:
-    """netrc knows only hosts, but another port, or the loss of TLS, is also somewhere else."""
+    """Whether a redirect changes a host's port or drops TLS, which netrc cannot tell apart."""
     old, new = httpx.URL(before), httpx.URL(after)
     return old.host == new.host and (
         old.port != new.port or (old.scheme, new.scheme) == ("https", "http")
@@ -68,8 +43,12 @@ def _is_other_service(before: str, after: str) -> bool:
 
 
 class Web:
-    def __init__(self, clients: Clients, credentials: Credentials, closed: threading.Event) -> None:
-        self._clients = clients
+    """An HTTP client that threads share. It raises Refused, and remembers which hosts are down."""
+
+    def __init__(
+        self, tools: ToolSettings, credentials: Credentials, closed: threading.Event
+    ) -> None:
+        self._tools = tools
         self._credentials = credentials
         self._closed = closed
         self._guard = threading.Lock()
@@ -84,7 +63,7 @@ class Web:
                 transport.close()
 
     def _transport(self, url: str) -> httpx.HTTPTransport:
-        proxy, secure = self._clients.proxy_for(url), url.startswith("https")
+        proxy, secure = self._tools.proxy_for(url), url.startswith("https")
         with self._guard:
             if (proxy, secure) not in self._transports:
                 # Loading the CAs takes longer than most loopback downloads.
@@ -105,7 +84,7 @@ class Web:
     def _tls(self) -> ssl.SSLContext:
         context = ssl.create_default_context()
         context.load_verify_locations(certifi.where())
-        for path in self._clients.certificates:
+        for path in self._tools.certificates:
             try:
                 context.load_verify_locations(*((None, path) if path.is_dir() else (path,)))
             except ssl.SSLError:
@@ -121,7 +100,7 @@ class Web:
         body: Body = None,
         authorize: Callable[[str], str | None] | None = None,
     ) -> Iterator[httpx.Response]:
-        """One attempt, with its body unread. Each hop of a redirect gets only its own credential.
+        """Send one request and yield the unread response. Each hop gets only its own credential.
 
         `authorize` gives a URL's Authorization header, in place of the site's credentials.
         """
@@ -194,7 +173,7 @@ class Web:
 
     def _no_connection(self, url: str, error: Exception) -> NoConnection:
         reason = str(error).rpartition("] ")[2].partition(" (_ssl")[0] or "timed out"
-        proxy = self._clients.proxy_for(url)
+        proxy = self._tools.proxy_for(url)
         through = f" through the proxy {redact(proxy)}" if proxy else ""
         # A host that has answered deserves patience. A first timeout has been a long wait already.
         first = 1 if isinstance(error, httpx.ConnectTimeout) else 2
@@ -203,6 +182,18 @@ class Web:
         failure.fix = _CA_FIX if "CERTIFICATE_VERIFY_FAILED" in str(error) else ""
         return failure
 
+    @staticmethod
+    def read(response: httpx.Response, limit: int) -> bytes:
+        """Read the body of a successful response that is small by its nature."""
+        if not response.is_success:
+            raise error_for(response)
+        body = bytearray()
+        for chunk in response.iter_bytes():
+            body += chunk
+            if len(body) > limit:
+                raise Refused(f"the answer is over {limit >> 20} MiB")
+        return bytes(body)
+
     def probe(self, url: str) -> None:
         """Raise Refused unless `url` can be read, or its server is only busy."""
 
@@ -210,15 +201,15 @@ class Web:
             # Signed URLs and some servers refuse HEAD.
             for method, headers in (("HEAD", {}), ("GET", {"Range": "bytes=0-0"})):
                 with self.request(method, url, headers) as response:
-                    if response.is_success or response.status_code in (*_BUSY, 416):
+                    if response.is_success or response.status_code in (*BUSY, 416):
                         return
-            raise refusal(response)
+            raise error_for(response)
 
-        with self.hurried():
-            self.patiently(attempt)
+        with self.hurry():
+            self.retry(attempt)
 
     @contextmanager
-    def hurried(self) -> Iterator[None]:
+    def hurry(self) -> Iterator[None]:
         """Within the block, this thread gives a silent server one short chance."""
         before, self._thread.hurried = self._thread.hurried, True
         try:
@@ -226,7 +217,7 @@ class Web:
         finally:
             self._thread.hurried = before
 
-    def patiently(self, attempt: Callable[[], T]) -> T:
+    def retry(self, attempt: Callable[[], T]) -> T:
         """Repeat `attempt` while it is Interrupted. One that advanced does not count."""
         failures = 0
         try:
@@ -260,15 +251,3 @@ class Web:
         log.log(logging.INFO if wait >= 2 else logging.DEBUG, "%s; again in %.0f s", error, wait)
         if self._closed.wait(wait):
             raise error
-
-
-def read(response: httpx.Response, limit: int) -> bytes:
-    """The body of a successful response that is small by its nature."""
-    if not response.is_success:
-        raise refusal(response)
-    body = bytearray()
-    for chunk in response.iter_bytes():
-        body += chunk
-        if len(body) > limit:
-            raise Refused(f"the answer is over {limit >> 20} MiB")
-    return bytes(body)

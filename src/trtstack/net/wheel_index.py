@@ -9,8 +9,7 @@ from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from trtstack.files import decode_text
 from trtstack.net import urls
-from trtstack.net.errors import Refused
-from trtstack.net.missing import Lack
+from trtstack.net.errors import MissingInput, Refused
 from trtstack.net.network import Network
 
 _ACCEPT = "application/vnd.pypi.simple.v1+json, text/html;q=0.1"
@@ -38,13 +37,15 @@ class _Anchors(HTMLParser):
 
 
 def _project_pages(network: Network, project: str, index: str | None) -> list[str]:
-    indexes = network.index_places(index) + (network.clients.extra_indexes if index is None else [])
+    indexes = network.index_addresses(index) + (
+        network.tools.extra_indexes if index is None else []
+    )
     return [urls.join(url, f"/{re.sub(r'[-_.]+', '-', project).lower()}/") for url in indexes]
 
 
 def pages(network: Network, project: str, index: str | None, file: str) -> Iterator[str]:
     """The pages and folders on which to look for a file, in order."""
-    links = network.clients.find_links if index is None else []
+    links = network.tools.find_links if index is None else []
     folders = [link for link in links if not urls.is_http(link)]
     yield from (folder for folder in folders if (urls.local_path(folder) / file).exists())
     yield from _project_pages(network, project, index)
@@ -53,8 +54,10 @@ def pages(network: Network, project: str, index: str | None, file: str) -> Itera
 
 def file_names(network: Network, project: str, index: str | None) -> list[str]:
     """What the first place that knows the project lists, less what is yanked."""
-    _, links = Lack(f"{project} (its list of files)").first_of(
-        network, _project_pages(network, project, index), lambda page: _read(network, page)
+    _, links = network.try_in_turn(
+        MissingInput(f"{project} (its list of files)"),
+        _project_pages(network, project, index),
+        lambda page: _read(network, page),
     )
     return [link.file for link in links if not link.yanked]
 
@@ -73,7 +76,7 @@ def locate(network: Network, page: str, file: str) -> str:
 def _read(network: Network, page: str) -> tuple[str, list[_Link]]:
     """The links, and the URL to which they are relative."""
     if urls.is_http(page):
-        return network.web.patiently(lambda: _fetch(network, page))
+        return network.web.retry(lambda: _fetch(network, page))
     folder = urls.local_path(page).absolute()
     if not folder.is_dir():
         raise Refused("no such folder", 404, "Check the path.")
@@ -84,11 +87,9 @@ def _read(network: Network, page: str) -> tuple[str, list[_Link]]:
 
 
 def _fetch(network: Network, page: str) -> tuple[str, list[_Link]]:
-    from trtstack.net.web import read
-
     headers = {"Accept": _ACCEPT, "Accept-Encoding": "gzip"}
     with network.web.request("GET", page, headers) as response:
-        body = read(response, _PAGE_LIMIT)
+        body = network.web.read(response, _PAGE_LIMIT)
     if "json" not in response.headers.get("Content-Type", ""):
         links = _Anchors(decode_text(body)).links
     else:
@@ -102,7 +103,7 @@ def _fetch(network: Network, page: str) -> tuple[str, list[_Link]]:
 
 
 def _with_login_of(page: str, link: str) -> str:
-    """As in pip, a password in the index's URL serves the files on the same host."""
+    """Give a link the login in its page's URL if both are on one host, as pip does."""
     if not urls.is_http(page) or urls.origin(link) != urls.origin(page):
         return link
     return urlsplit(link)._replace(netloc=urlsplit(page).netloc).geturl()

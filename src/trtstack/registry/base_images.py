@@ -1,26 +1,21 @@
 """Base images, by digest."""
 
-import functools
 import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from trtstack.errors import BadInput
-from trtstack.net.errors import Interrupted, Refused
-from trtstack.net.missing import Lack
+from trtstack.net.errors import Interrupted, MissingInput, Refused
 from trtstack.oci.image import Image
 from trtstack.platforms import Platform
 from trtstack.pool import Pool
 from trtstack.registry import pull, references
+from trtstack.registry.client import Repository
 from trtstack.store.store import Store
 
-if TYPE_CHECKING:
-    from trtstack.registry.client import Repository
-
 T = TypeVar("T")
-Opener = Callable[[], "Repository"]
 
 _PARALLEL_LAYERS = 3
 _GONE_FIX = (
@@ -30,37 +25,33 @@ _GONE_FIX = (
 )
 
 
-def _from_any_place(store: Store, reference: str, version: str, work: Callable[[Opener], T]) -> T:
-    """`work` opens the repository only for what the store lacks."""
+def _from_any_place(
+    store: Store, reference: str, version: str, work: Callable[[Repository], T]
+) -> T:
+    """Do `work` on the repository's mirrors and then its origin, until one serves."""
 
     def at(place: str) -> T:
-        @functools.cache
-        def repository() -> "Repository":
-            from trtstack.registry.client import Repository
-
-            return Repository(store.network, place)
-
         try:
-            return work(repository)
+            return work(Repository(store.network, place))
         except Refused as error:
             if error.status == 404 and place == parsed.url:
                 raise Refused(f"the registry does not have it ({error})", 404, _GONE_FIX) from None
             raise
 
     parsed = references.parse(reference)
-    lack = Lack(
+    wanted = MissingInput(
         f"{reference.partition('@')[0]} (base image, {version})",
         "copy it to a registry that you can reach, and name that under `mirrors` in trtstack.yaml",
     )
-    return lack.first_of(store.network, references.places(store.network, parsed), at)
+    return store.network.try_in_turn(wanted, references.repository_urls(store.network, parsed), at)
 
 
 def resolve(store: Store, reference: str) -> str:
     """The digest that a tag points to now. For a multi-platform image, that of its index."""
     parsed = references.parse(reference)
 
-    def look_up(repository: Opener) -> str:
-        manifest = repository().manifest(parsed.tag)
+    def look_up(repository: Repository) -> str:
+        manifest = repository.manifest(parsed.tag)
         _parse(manifest)
         return f"sha256:{hashlib.sha256(manifest).hexdigest()}"
 
@@ -72,10 +63,10 @@ def probe(store: Store, reference: str, digest: str | None) -> None:
     parsed = references.parse(reference)
     digest = digest or parsed.digest
 
-    def look_up(repository: Opener) -> None:
+    def look_up(repository: Repository) -> None:
         try:
-            with store.network.web.hurried():
-                repository().manifest(digest or parsed.tag)
+            with store.network.web.hurry():
+                repository.manifest(digest or parsed.tag)
         except Interrupted as error:
             if error.status is None:  # One with a status is only busy.
                 raise
@@ -87,19 +78,18 @@ def probe(store: Store, reference: str, digest: str | None) -> None:
 def fetch(store: Store, reference: str, digest: str, platform: Platform) -> Image:
     """The image for `platform`, with its layers uncompressed in the store."""
 
-    def download(repository: Opener) -> Image:
+    def download(repository: Repository) -> Image:
         def manifest_of(wanted: str) -> bytes:
-            return pull.document(store, wanted, lambda d: repository().manifest(d))
+            return pull.pull_document(store, wanted, repository.manifest)
 
         manifest = manifest_of(digest)
         while "manifests" in (index := _parse(manifest)):
             manifest = manifest_of(_choose(reference, index["manifests"], platform))
-        config, layers = pull.contents(store, repository, manifest)
+        config, layers = pull.pull_config(store, repository, manifest)
         _choose(reference, [{"platform": json.loads(config)}], platform)
 
-        if absent := [layer for layer in layers if not store.has(layer.sha256)]:
-            opened = repository()
-            Pool(_PARALLEL_LAYERS).map(lambda one: pull.pull_layer(store, opened, one), absent)
+        absent = [layer for layer in layers if not store.has(layer.sha256)]
+        Pool(_PARALLEL_LAYERS).map(lambda one: pull.pull_layer(store, repository, one), absent)
         blobs = (replace(store.blobs.used[one.sha256], cached=one not in absent) for one in layers)
         return Image(config, tuple(blob.as_layer("base") for blob in blobs))
 

@@ -6,17 +6,20 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
+from typing import TYPE_CHECKING
 from urllib.parse import urlencode, urljoin, urlsplit
-
-import httpx
 
 from trtstack.net import urls
 from trtstack.net.credentials import Login
-from trtstack.net.errors import Interrupted, NoConnection, Refused
+from trtstack.net.errors import Interrupted, NoConnection, Refused, error_for
 from trtstack.net.network import Network
-from trtstack.net.web import Body, read, refusal
 from trtstack.registry import references
 from trtstack.registry.docker_config import IDENTITY_TOKEN, docker_login
+
+if TYPE_CHECKING:
+    import httpx
+
+    from trtstack.net.web import Body
 
 MANIFEST_TYPE = "application/vnd.oci.image.manifest.v1+json"
 _ACCEPTED = (
@@ -30,11 +33,13 @@ _LOGIN_FIX = "Run `docker login`, or give a credential under `credentials` in tr
 
 
 class Repository:
-    """Every method raises Refused. A credential is looked up only when the registry asks."""
+    """A repository, not contacted until it is used. Every method raises Refused.
+
+    A credential is looked up only when the registry asks.
+    """
 
     def __init__(self, network: Network, url: str) -> None:
         self._network = network
-        self._web = network.web
         self._url = url
         self._name = urlsplit(url).path.strip("/")
         self._authorization: str | None = None
@@ -49,9 +54,11 @@ class Repository:
         return f"{scheme}://{host}/v2/{self._name}/"
 
     def _is_plain(self, host: str) -> bool:
-        """As for Docker, a registry on this machine need not have TLS."""
+        """Whether it speaks plain HTTP, as Docker allows a registry on this machine to do."""
         try:
-            with self._web.request("GET", f"http://{host}/v2/", authorize=lambda _: None) as answer:
+            with self._network.web.request(
+                "GET", f"http://{host}/v2/", authorize=lambda _: None
+            ) as answer:
                 return answer.status_code != 400
         except NoConnection:
             return True
@@ -64,9 +71,9 @@ class Repository:
         method: str,
         path: str,
         headers: Mapping[str, str] | None = None,
-        body: Callable[[], Body] = lambda: None,
-    ) -> Iterator[httpx.Response]:
-        """One attempt, with a login in between if the registry asks for it."""
+        body: Callable[[], "Body"] = lambda: None,
+    ) -> Iterator["httpx.Response"]:
+        """Send one request, and again after a login if the registry asks for it."""
         url = urljoin(self._base, path)
         is_own = urls.origin(url) == urls.origin(self._base)
 
@@ -75,7 +82,7 @@ class Repository:
             return self._authorization if inside else None
 
         for may_log_in in (True, False):
-            with self._web.request(method, url, headers, body(), authorize) as response:
+            with self._network.web.request(method, url, headers, body(), authorize) as response:
                 asked = urls.origin(str(response.url)) == urls.origin(self._base)
                 if not (response.status_code == 401 and asked and may_log_in):
                     yield response
@@ -113,13 +120,13 @@ class Repository:
             grant = {"grant_type": "refresh_token", "refresh_token": login.secret}
             form = urlencode({**query, **grant, "client_id": "trtstack"}).encode()
             headers = {"Content-Type": "application/x-www-form-urlencoded"}
-            request = self._web.request("POST", realm, headers, form, lambda _: None)
+            request = self._network.web.request("POST", realm, headers, form, lambda _: None)
         else:
             url = f"{realm}{'&' if '?' in realm else '?'}{urlencode(query)}"
             header = login.header if login else None
-            request = self._web.request("GET", url, authorize={url: header}.get)
+            request = self._network.web.request("GET", url, authorize={url: header}.get)
         with request as response:
-            answer = _body(response)
+            answer = self._read(response)
         try:
             parsed = json.loads(answer)
             return str(parsed.get("token") or parsed["access_token"])
@@ -131,21 +138,21 @@ class Repository:
         method: str,
         path: str,
         headers: Mapping[str, str] | None = None,
-        body: Callable[[], Body] = lambda: None,
-    ) -> tuple[httpx.Response, bytes]:
+        body: Callable[[], "Body"] = lambda: None,
+    ) -> tuple["httpx.Response", bytes]:
         with self.open(method, path, headers, body) as response:
-            return response, _body(response)
+            return response, self._read(response)
 
     def manifest(self, tag_or_digest: str) -> bytes:
         path, accept = f"./manifests/{tag_or_digest}", {"Accept": ", ".join(_ACCEPTED)}
-        return self._web.patiently(lambda: self._call("GET", path, accept))[1]
+        return self._network.web.retry(lambda: self._call("GET", path, accept))[1]
 
     def small_blob(self, digest: str) -> bytes:
-        return self._web.patiently(lambda: self._call("GET", f"./blobs/{digest}"))[1]
+        return self._network.web.retry(lambda: self._call("GET", f"./blobs/{digest}"))[1]
 
     def has_blob(self, digest: str) -> bool:
         try:
-            self._web.patiently(lambda: self._call("HEAD", f"./blobs/{digest}"))
+            self._network.web.retry(lambda: self._call("HEAD", f"./blobs/{digest}"))
         except Refused as error:
             # Some registries deny reading a repository until the first push creates it.
             if error.status not in (401, 403, 404):
@@ -153,8 +160,8 @@ class Repository:
             return False
         return True
 
-    def put_blob(self, digest: str, size: int, body: Callable[[], Body]) -> None:
-        """`body` is called again for each attempt."""
+    def put_blob(self, digest: str, size: int, body: Callable[[], "Body"]) -> None:
+        """Upload a blob. `body` is called again for each attempt."""
 
         def attempt() -> None:
             started, _ = self._call("POST", "./blobs/uploads/", body=lambda: b"")
@@ -165,23 +172,22 @@ class Repository:
             headers = {"Content-Type": "application/octet-stream", "Content-Length": str(size)}
             self._call("PUT", place, headers, body)
 
-        self._web.patiently(attempt)
+        self._network.web.retry(attempt)
 
     def put_manifest(self, tag: str, manifest: bytes) -> None:
         path, headers = f"./manifests/{tag}", {"Content-Type": MANIFEST_TYPE}
-        self._web.patiently(lambda: self._call("PUT", path, headers, lambda: manifest))
+        self._network.web.retry(lambda: self._call("PUT", path, headers, lambda: manifest))
 
-
-def _body(response: httpx.Response) -> bytes:
-    """A registry's error has its cause in the body."""
-    if response.is_success:
-        return read(response, _DOCUMENT_LIMIT)
-    error = refusal(response)
-    if error.status in (401, 403):
-        error.fix = _LOGIN_FIX
-    try:
-        (first, *_) = json.loads(next(response.iter_bytes(), b""))["errors"]
-        error.args = (f"{error}: {first.get('message') or first['code']!s:.200}",)
-    except (ValueError, KeyError, TypeError, AttributeError):
-        pass
-    raise error
+    def _read(self, response: "httpx.Response") -> bytes:
+        """Read a document, or raise the error whose cause the registry gives in the body."""
+        if response.is_success:
+            return self._network.web.read(response, _DOCUMENT_LIMIT)
+        error = error_for(response)
+        if error.status in (401, 403):
+            error.fix = _LOGIN_FIX
+        try:
+            (first, *_) = json.loads(next(response.iter_bytes(), b""))["errors"]
+            error.args = (f"{error}: {first.get('message') or first['code']!s:.200}",)
+        except (ValueError, KeyError, TypeError, AttributeError):
+            pass
+        raise error

@@ -11,6 +11,8 @@ from concurrent.futures import Future
 from functools import partial
 from typing import IO, Any, BinaryIO, Literal
 
+import zstandard
+
 from trtstack.files import CHUNK
 from trtstack.net.errors import Refused
 from trtstack.pool import Pool
@@ -28,9 +30,7 @@ def compress(chunks: Iterable[bytes], codec: Codec) -> Iterator[bytes]:
 
 
 def decompress(layer: IO[bytes], out: BinaryIO) -> None:
-    """Raises Refused. A plain tar is copied."""
-    import zstandard
-
+    """Write a layer's tar to `out`, whether it is compressed or plain. Raises Refused."""
     magic = layer.read(len(_ZSTD))
     layer.seek(0)
     plain: Any = layer
@@ -49,7 +49,7 @@ def _cores() -> int:
 
 
 def _deflate(chunk: bytes) -> bytes:
-    """Flushed to a byte boundary, so that separately made pieces join into one stream."""
+    """Compress a chunk up to a byte boundary, so that separate pieces join into one stream."""
     deflater = zlib.compressobj(_GZIP_LEVEL, wbits=-zlib.MAX_WBITS)
     return deflater.compress(chunk) + deflater.flush(zlib.Z_SYNC_FLUSH)
 
@@ -68,8 +68,6 @@ def _gzip(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _zstd(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    import zstandard
-
     compressor = zstandard.ZstdCompressor(threads=min(_cores(), 4)).compressobj()
     yield from map(compressor.compress, chunks)
     yield compressor.flush()

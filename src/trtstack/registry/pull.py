@@ -5,17 +5,14 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from trtstack.net.errors import Refused
+from trtstack.registry.client import Repository
 from trtstack.registry.compression import decompress
 from trtstack.store.blobs import SHA256
+from trtstack.store.downloads import hash_mismatch
 from trtstack.store.model import Blob, Download
-from trtstack.store.origins import mismatch
-
-if TYPE_CHECKING:
-    from trtstack.registry.client import Repository
-    from trtstack.store.store import Store
+from trtstack.store.store import Store
 
 
 @dataclass(frozen=True)
@@ -27,16 +24,16 @@ class RemoteLayer:
     """The sha256 of the tar in it."""
 
 
-def hex_of(digest: object) -> str:
+def _sha256_of(digest: object) -> str:
     algorithm, _, value = str(digest).partition(":")
     if algorithm != "sha256" or not SHA256.fullmatch(value):
         raise Refused(f"{digest!r:.80} is not a sha256 digest")
     return value
 
 
-def document(store: "Store", digest: str, fetch: Callable[[str], bytes]) -> bytes:
+def pull_document(store: Store, digest: str, fetch: Callable[[str], bytes]) -> bytes:
     """A manifest or config: from the store, or else fetched, checked and kept."""
-    sha256 = hex_of(digest)
+    sha256 = _sha256_of(digest)
     with store.disk.locked(f"download-{sha256}"):
         if blob := store.blobs.find(sha256):
             return blob.path.read_bytes()
@@ -45,27 +42,27 @@ def document(store: "Store", digest: str, fetch: Callable[[str], bytes]) -> byte
             if (found := hashlib.sha256(content).hexdigest()) == sha256:
                 store.blobs.write_bytes(content)
                 return content
-    raise mismatch(found)
+    raise hash_mismatch(found)
 
 
-def contents(
-    store: "Store", repository: Callable[[], "Repository"], manifest: bytes
+def pull_config(
+    store: Store, repository: Repository, manifest: bytes
 ) -> tuple[bytes, list[RemoteLayer]]:
-    """An image's config and layers. The repository is opened only if the store lacks the config."""
+    """An image's config and layers. The repository is asked only if the store lacks the config."""
     try:
         parsed = json.loads(manifest)
-        config = document(store, parsed["config"]["digest"], lambda d: repository().small_blob(d))
+        config = pull_document(store, parsed["config"]["digest"], repository.small_blob)
         pairs = zip(parsed["layers"], json.loads(config)["rootfs"]["diff_ids"], strict=True)
         return config, [
-            RemoteLayer(hex_of(layer["digest"]), int(layer["size"]), hex_of(diff_id))
+            RemoteLayer(_sha256_of(layer["digest"]), int(layer["size"]), _sha256_of(diff_id))
             for layer, diff_id in pairs
         ]
     except (ValueError, KeyError, TypeError):
         raise Refused("this is not an image in the OCI or Docker v2 format") from None
 
 
-def pull_layer(store: "Store", repository: "Repository", layer: RemoteLayer) -> Blob:
-    """Only the uncompressed tar is kept."""
+def pull_layer(store: Store, repository: Repository, layer: RemoteLayer) -> Blob:
+    """Fetch a layer. Only its uncompressed tar is kept."""
     download = Download(f"layer {layer.packed[:12]}", layer.packed, size=layer.packed_size)
     path = f"./blobs/sha256:{layer.packed}"
     with store.disk.locked(f"download-{layer.packed}"):

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from trtstack import progress
 from trtstack.errors import BadInput, Unreachable
@@ -15,9 +15,7 @@ from trtstack.pool import Pool
 from trtstack.registry import references
 from trtstack.registry.client import MANIFEST_TYPE, Repository
 from trtstack.registry.compression import Codec, compress
-
-if TYPE_CHECKING:
-    from trtstack.store.store import Store
+from trtstack.store.store import Store
 
 Descriptor = dict[str, Any]
 
@@ -25,7 +23,7 @@ _CONFIG_TYPE = "application/vnd.oci.image.config.v1+json"
 _PARALLEL_LAYERS = 2
 
 
-def push(store: "Store", image: Image, reference: str) -> str:
+def push(store: Store, image: Image, reference: str) -> str:
     """Upload what the registry lacks, then move the tag. Returns the manifest's digest."""
     parsed = references.parse(reference)
     if parsed.digest:
@@ -37,7 +35,7 @@ def push(store: "Store", image: Image, reference: str) -> str:
         raise Unreachable(f"could not push to {reference}: {error}", fix) from None
 
 
-def upload(store: "Store", repository: Repository, image: Image, tag: str, codec: Codec) -> str:
+def upload(store: Store, repository: Repository, image: Image, tag: str, codec: Codec) -> str:
     # The config goes first, so that a refused login shows before anything is compressed.
     config = _put_config(repository, image)
     layers = Pool(_PARALLEL_LAYERS).map(
@@ -56,8 +54,8 @@ def _put_config(repository: Repository, image: Image) -> Descriptor:
     return {"mediaType": _CONFIG_TYPE, "digest": image.digest, "size": len(image.config)}
 
 
-def _put_layer(store: "Store", repository: Repository, layer: Layer, codec: Codec) -> Descriptor:
-    """The store keeps only the compressed layer's digest, which is enough to skip it next time."""
+def _put_layer(store: Store, repository: Repository, layer: Layer, codec: Codec) -> Descriptor:
+    """Compress and upload a layer. Its digest is remembered, to skip both next time."""
     key = input_key("compressed", codec, layer.sha256)
     if known := store.blobs.recall(key):
         descriptor: Descriptor = json.loads(known.path.read_bytes())

@@ -58,7 +58,7 @@ def spellings(url: str) -> list[str]:
     ]
 
 
-def places(network: Network, reference: Reference) -> list[str]:
+def repository_urls(network: Network, reference: Reference) -> list[str]:
     """A repository's URL on each mirror, then its own."""
     mirrors = next(filter(None, map(network.mirrors, spellings(reference.url))), [])
     plain = [re.sub(r"^(\w+://[^/]+)/v2/", r"\1/", place) for place in mirrors]

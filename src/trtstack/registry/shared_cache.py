@@ -2,40 +2,41 @@
 
 import logging
 import threading
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 from trtstack.files import canonical_json, input_key
+from trtstack.manifest.settings import Settings
 from trtstack.net.errors import Refused
 from trtstack.oci.image import Image
+from trtstack.registry import pull, push, references
+from trtstack.registry.client import Repository
 from trtstack.store.blobs import key_name
+from trtstack.store.disk import default_root
 from trtstack.store.model import Blob
-
-if TYPE_CHECKING:
-    from trtstack.registry.client import Repository
-    from trtstack.store.store import Store
+from trtstack.store.store import Store
 
 log = logging.getLogger(__name__)
 
 _FORMAT = "v1"
 
 
-class SharedCache:
-    """Nothing that goes wrong here fails a build: it is a warning, and the work is done locally."""
+def open_store(settings: Settings, offline: bool = False) -> Store:
+    """Open this machine's store, with the shared cache that the settings name."""
+    return Store(default_root(), settings, offline, RegistryCache)
 
-    def __init__(self, store: "Store") -> None:
+
+class RegistryCache:
+    """A store's shared cache. What goes wrong is a warning, and the work is then done locally."""
+
+    def __init__(self, store: Store) -> None:
         self._store = store
         self._name = store.settings.cache or ""
         self.readable = self._writable = bool(self._name) and not store.offline
         self._guard = threading.Lock()
-        self._opened: Repository | None = None
 
-    def _repository(self) -> "Repository":
-        from trtstack.registry.client import Repository
-        from trtstack.registry.references import parse
-
-        with self._guard:
-            self._opened = self._opened or Repository(self._store.network, parse(self._name).url)
-            return self._opened
+    @cached_property
+    def _repository(self) -> Repository:
+        return Repository(self._store.network, references.parse(self._name).url)
 
     def _note(self, key: str) -> str:
         """The key of the local note that the cache has this entry."""
@@ -44,17 +45,16 @@ class SharedCache:
     def pull(self, key: str) -> Blob | None:
         if not self.readable:
             return None
-        from trtstack.registry import pull
 
         try:
-            manifest = self._repository().manifest(_tag(key))
+            manifest = self._repository.manifest(_tag(key))
         except Refused as error:
             if error.status != 404:
                 self._give_up(error)
             return None
         try:
-            (layer,) = pull.contents(self._store, self._repository, manifest)[1]
-            blob = pull.pull_layer(self._store, self._repository(), layer)
+            (layer,) = pull.pull_config(self._store, self._repository, manifest)[1]
+            blob = pull.pull_layer(self._store, self._repository, layer)
         except (Refused, ValueError) as error:
             log.warning("the shared cache's entry %s is unusable: %s", _tag(key), error)
             return None
@@ -65,13 +65,12 @@ class SharedCache:
     def push(self, key: str, blob: Blob) -> None:
         if not self._writable or self._store.blobs.recall(self._note(key)):
             return
-        from trtstack.registry import push
 
         rootfs = {"type": "layers", "diff_ids": [f"sha256:{blob.sha256}"]}
         config = canonical_json({"architecture": "unknown", "os": "unknown", "rootfs": rootfs})
         entry = Image(config, (blob.as_layer("cache entry"),))
         try:
-            push.upload(self._store, self._repository(), entry, _tag(key), "zstd")
+            push.upload(self._store, self._repository, entry, _tag(key), "zstd")
         except Refused as error:
             with self._guard:
                 if self._writable and self.readable:

@@ -38,7 +38,7 @@ class Stamp(NamedTuple):
         return cls(stat.st_size, stat.st_mtime_ns, stat.st_ino, stat.st_ctime_ns, stat.st_nlink)
 
     def vouches_for(self, now: "Stamp") -> bool:
-        """Adding or removing a hard link moves the change time too, and does no harm."""
+        """Whether the file is unchanged. A hard link moves the change time, and does no harm."""
         return self[:3] == now[:3] and (self.changed == now.changed or self.links != now.links)
 
 

@@ -5,7 +5,7 @@ import tarfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import IO, Annotated, Any
 
 import zstandard
 from pydantic import BaseModel, Field
@@ -13,7 +13,6 @@ from pydantic import BaseModel, Field
 from trtstack import progress, versioned_json
 from trtstack.errors import BadInput
 from trtstack.files import CHUNK, MTIME, atomic_file
-from trtstack.store import inventory
 from trtstack.store.blobs import SHA256
 from trtstack.store.store import Store
 
@@ -44,6 +43,16 @@ class Contents(BaseModel):
         return sum(file.size for file in self.files.values())
 
 
+def list_used(store: Store, names: Mapping[str | None, str], **origin: Any) -> Contents:
+    """List every blob and key that `store` has found or made since it was opened.
+
+    `names` has file names by sha256, and `origin` the other fields of Contents.
+    """
+    blobs = sorted(store.blobs.used.items())
+    files = {sha256: File(name=names.get(sha256), size=blob.size) for sha256, blob in blobs}
+    return Contents(files=files, keys=dict(sorted(store.blobs.used_keys.items())), **origin)
+
+
 def require_replaceable(path: Path) -> None:
     try:
         if path.exists() and not (path.is_file() and path.stat().st_size == 0):
@@ -54,7 +63,7 @@ def require_replaceable(path: Path) -> None:
 
 
 def write(path: Path, contents: Contents, reference: Mapping[str, bytes], store: Store) -> None:
-    """`reference` is for people: it goes under reference/, and loading leaves it alone."""
+    """Write a bundle. `reference` goes under reference/ for people, and is never loaded."""
     texts = {_CONTENTS: contents.model_dump_json(indent=1).encode()}
     texts |= {f"reference/{name}": text for name, text in reference.items()}
     compressor = zstandard.ZstdCompressor(threads=2, write_checksum=True)
@@ -80,21 +89,36 @@ def _header(name: str, size: int) -> tarfile.TarInfo:
 
 
 def load(path: Path, store: Store) -> Contents:
-    """Each file is checked against its hash on the way in, and the keys are set last."""
+    """Load a bundle. Each file is checked against its hash, and the keys are set last."""
     with _opened(path) as (contents, tar), progress.track(f"loading {path.name}") as update:
         absent, done = set(contents.files), 0
         while member := tar.next():
             sha256 = member.name.removeprefix("blobs/")
             if sha256 in absent and member.isfile() and (stream := tar.extractfile(member)):
-                done += inventory.restore_blob(store, sha256, stream).size
+                done += _restore(store, sha256, stream)
                 absent.remove(sha256)
                 update(done, contents.size)
         if absent:
             raise _damaged(path, f"it lacks {len(absent)} of the files that it lists")
         while tar.fileobj.read(CHUNK):  # zstd's checksum, which covers the keys, comes last.
             pass
-    inventory.restore_keys(store, contents.keys)
+    for key, sha256 in contents.keys.items():  # Each is taken on trust, and replaces the store's.
+        if not (blob := store.blobs.find(sha256)):
+            raise BadInput(f"the key {key!r} has no blob", "Make the bundle again.")
+        store.blobs.point(key, blob)
     return contents
+
+
+def _restore(store: Store, sha256: str, content: IO[bytes]) -> int:
+    """Copy in a blob and return its size. Like a file supplied by hand, it outlives `gc`."""
+    blob = store.blobs.find(sha256) or store.blobs.write_copy(content)
+    if blob.sha256 != sha256:
+        raise BadInput(
+            f"the copy of {sha256} is damaged: it has sha256 {blob.sha256}",
+            "Copy or make the bundle again.",
+        )
+    store.blobs.keep(blob, "from a bundle")
+    return blob.size
 
 
 def _damaged(path: Path, cause: str) -> BadInput:

@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from platformdirs import user_cache_path
+
 from trtstack.errors import BadInput
 from trtstack.files import remove_tree, write_file
 
@@ -24,13 +26,11 @@ _POLL_SECONDS = 0.02
 def default_root() -> Path:
     if home := os.environ.get("TRTSTACK_HOME"):
         return Path(home).expanduser().resolve()
-    from platformdirs import user_cache_path
-
     return user_cache_path("trtstack", appauthor=False).resolve()
 
 
 def _file_lock(path: Path) -> "BaseFileLock":
-    from filelock import FileLock
+    from filelock import FileLock  # noqa: PLC0415 (filelock)
 
     return FileLock(path, thread_local=False)
 
@@ -72,7 +72,7 @@ class Disk:
             (self.root / name).mkdir(exist_ok=True)
 
     def _has_foreign_folders(self) -> bool:
-        """A folder that has all of ours is a store that has lost its marker."""
+        """Whether only some of our folders exist. With all, it is a store that lost its marker."""
         return len({(self.root / name).exists() for name in _FOLDERS}) > 1
 
     @property

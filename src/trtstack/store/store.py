@@ -5,34 +5,56 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import BinaryIO, Protocol, Self
 
 from trtstack.errors import BadInput
 from trtstack.files import beside, input_key, remove_tree, write_file
 from trtstack.manifest.settings import Settings
 from trtstack.net.network import Network
-from trtstack.registry.shared_cache import SharedCache
 from trtstack.store.blobs import SHA256, Blobs, key_name
 from trtstack.store.disk import Disk, default_root
 from trtstack.store.downloads import Downloads, by_hand_key
 from trtstack.store.model import Blob, Download
 
 
+class SharedCache(Protocol):
+    """Results that several stores share. It never raises, and never fails a build."""
+
+    readable: bool
+
+    def pull(self, key: str) -> Blob | None: ...
+
+    def push(self, key: str, blob: Blob) -> None: ...
+
+
 class Store:
-    def __init__(self, root: Path, settings: Settings | None = None, offline: bool = False) -> None:
+    """One task's handle on a store. `connect` makes its shared cache, if it is to have one."""
+
+    def __init__(
+        self,
+        root: Path,
+        settings: Settings | None = None,
+        offline: bool = False,
+        connect: Callable[["Store"], SharedCache] | None = None,
+    ) -> None:
         self.root = root
         self.settings = settings or Settings()
         self.offline = offline
         self.disk = Disk(root)
         self.blobs = Blobs(self.disk)
-        self.network = Network(self.settings, offline, self.disk)
+        self.network = Network(self.settings, offline, lambda: self.disk.session)
         self.downloads = Downloads(self.disk, self.blobs, self.network)
-        self._cache = SharedCache(self)
+        self._connect = connect
+        self._cache = connect(self) if connect else None
 
     @classmethod
     def open(cls, settings: Settings | None = None, offline: bool = False) -> Self:
-        """The store at TRTSTACK_HOME, or in the user's cache folder."""
+        """Open the store at TRTSTACK_HOME, or in the user's cache folder, with no shared cache."""
         return cls(default_root(), settings, offline)
+
+    def reopen(self) -> "Store":
+        """Open the same store again, as one that has used nothing yet."""
+        return Store(self.root, self.settings, self.offline, self._connect)
 
     def __enter__(self) -> Self:
         return self
@@ -69,24 +91,27 @@ class Store:
 
     def remember(self, key: str, make: Callable[[BinaryIO], object], shared: bool = False) -> Blob:
         """What `make` writes, made once for each key. `shared` also uses the registry cache."""
+        cache = self._cache if shared else None
         blob = self.blobs.recall(key)
         if blob is None:
             with self.disk.locked(key_name(key)):
-                blob = self.blobs.recall(key) or (self._cache.pull(key) if shared else None)
+                blob = self.blobs.recall(key) or (cache.pull(key) if cache else None)
                 if blob is None:
                     blob = self.blobs.write(make)
                     self.blobs.point(key, blob)
-        if shared:
-            self._cache.push(key, blob)
+        if cache:
+            cache.push(key, blob)
         return blob
 
     def recall(self, key: str, shared: bool = False) -> Blob | None:
+        """What was remembered under `key`, if anything."""
+        cache = self._cache if shared else None
         blob = self.blobs.recall(key)
-        if shared and blob:
-            self._cache.push(key, blob)
-        elif shared and self._cache.readable:
+        if cache and blob:
+            cache.push(key, blob)
+        elif cache and cache.readable:
             with self.disk.locked(key_name(key)):
-                blob = self.blobs.recall(key) or self._cache.pull(key)
+                blob = self.blobs.recall(key) or cache.pull(key)
         return blob
 
     def link(self, blob_path: Path, dest: Path) -> None:

@@ -19,7 +19,7 @@ from trtstack.lock.model import CondaRequest
 from trtstack.lock.pins import CondaPackage
 from trtstack.manifest.values import conda_name
 from trtstack.net import solver_env
-from trtstack.net.missing import Lack
+from trtstack.net.errors import MissingInput
 from trtstack.net.urls import CONDA_ALIAS, is_http
 from trtstack.platforms import PLATFORMS
 from trtstack.redaction import Purpose, redact
@@ -114,9 +114,11 @@ def _require_channels(request: CondaRequest, store: Store) -> None:
     network = store.network
     for channel in request.channels:
         address = f"{CONDA_ALIAS}/{channel}" if _is_name(channel) else channel.rstrip("/")
-        places = network.places(f"{address}/noarch/repodata.json")
+        places = network.addresses(f"{address}/noarch/repodata.json")
         if channel not in _NOT_UNDER_ALIAS and all(map(is_http, places)):
-            Lack(f"the conda channel {channel}").first_of(network, places, network.web.probe)
+            network.try_in_turn(
+                MissingInput(f"the conda channel {channel}"), places, network.web.probe
+            )
 
 
 def _portable(package: CondaPackage, request: CondaRequest) -> str:

@@ -20,7 +20,7 @@ from trtstack.lock.pins import Wheel
 from trtstack.lock.wheels.placeholder import Placeholder
 from trtstack.lock.wheels.wheel_tags import best_wheel
 from trtstack.net import solver_env
-from trtstack.net.missing import Missing
+from trtstack.net.errors import Missing
 from trtstack.net.wheel_index import file_names
 from trtstack.platforms import PLATFORMS, PlatformName
 from trtstack.redaction import Purpose, redact
@@ -215,7 +215,7 @@ def _require_access(projects: Mapping[str, str], store: Store) -> None:
         try:
             file_names(store.network, project, name)
         except Missing as error:
-            if any(refusal.status != 404 for _, refusal in error.lacks[0].tried):
+            if any(refusal.status != 404 for _, refusal in error.inputs[0].tried):
                 raise
 
 

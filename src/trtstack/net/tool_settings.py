@@ -9,14 +9,18 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 import yaml
 from platformdirs import site_config_path, user_config_path
 
+from trtstack.errors import BadInput
 from trtstack.files import decode_text
 
 log = logging.getLogger(__name__)
 
+_SILENCE_SECONDS = 20.0
+_HURRIED_SECONDS = 5.0
 _CA_VARIABLES = (
     "SSL_CERT_FILE",
     "SSL_CERT_DIR",
@@ -56,8 +60,8 @@ def _parse_pip(text: str) -> dict[str, str]:
     }
 
 
-class Clients:
-    """Each tool's files are read in its own order, the weakest first."""
+class ToolSettings:
+    """The settings of pip, uv and conda. Each tool's files are read in its order, weakest first."""
 
     @cached_property
     def _pip(self) -> dict[str, str]:
@@ -118,7 +122,7 @@ class Clients:
     def channel_alias(self) -> str:
         if alias := self._conda_option("channel_alias"):
             return alias.rstrip("/")
-        from rattler import Channel
+        from rattler import Channel  # noqa: PLC0415 (rattler)
 
         return Channel("name").base_url.removesuffix("/name/")
 
@@ -135,9 +139,7 @@ class Clients:
         configured = next(filter(None, map(os.environ.get, variables)), None)
         if configured := configured or self._pip_option("index-url") or self._uv_index:
             return configured
-        from urllib.parse import urljoin
-
-        from distlib.index import DEFAULT_INDEX
+        from distlib.index import DEFAULT_INDEX  # noqa: PLC0415 (distlib)
 
         return urljoin(str(DEFAULT_INDEX), "/simple/")
 
@@ -152,8 +154,8 @@ class Clients:
 
     @cached_property
     def proxies(self) -> dict[str, str]:
-        """By scheme, with "no" for the hosts that are reached directly."""
-        from urllib.request import getproxies
+        """The proxies by scheme, with "no" for the hosts that are reached directly."""
+        from urllib.request import getproxies  # noqa: PLC0415 (ssl)
 
         conda = self._conda.get("proxy_servers")
         found = {str(k): str(v) for k, v in conda.items() if v} if isinstance(conda, dict) else {}
@@ -173,7 +175,7 @@ class Clients:
         proxy = self.proxies.get(url.partition(":")[0].lower())
         if proxy is None:
             return None
-        from requests.utils import should_bypass_proxies
+        from requests.utils import should_bypass_proxies  # noqa: PLC0415 (requests)
 
         return None if should_bypass_proxies(url, self.proxies.get("no")) else proxy
 
@@ -183,3 +185,17 @@ class Clients:
         named = [self._pip_option("cert"), self._conda_option("ssl_verify")]
         paths = [*_paths(*_CA_VARIABLES), *(Path(name).expanduser() for name in named if name)]
         return list(dict.fromkeys(path.resolve() for path in paths if path.exists()))
+
+
+def silence_seconds(hurried: bool = False) -> float:
+    """How long a server may be silent; `hurried` is for asking only whether it has a file."""
+    text = os.environ.get("TRTSTACK_TIMEOUT") or _SILENCE_SECONDS
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = 0
+    if not 0 < seconds <= 86400:
+        raise BadInput(
+            f"TRTSTACK_TIMEOUT is {text!r}", "Set it to a number of seconds, such as 60."
+        )
+    return max(_HURRIED_SECONDS, seconds / 4) if hurried else seconds
