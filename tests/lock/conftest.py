@@ -8,7 +8,7 @@ from trtstack.fetch.programs import install as install_program
 from trtstack.lock import locking
 from trtstack.manifest.load import load_stack
 from trtstack.manifest.settings import load_settings
-from trtstack.store.store import Store
+from trtstack.registry.shared_cache import open_store
 
 
 class Workspace:
@@ -39,7 +39,7 @@ class Workspace:
         return stack, stack.targets[0]
 
     def store(self, offline=False):
-        return Store.open(load_settings(self.root), offline)
+        return open_store(load_settings(self.root), offline)
 
     def lock(self, update=False, offline=False):
         with self.store(offline) as store:

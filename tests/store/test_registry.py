@@ -101,7 +101,7 @@ def test_a_base_falls_back_through_its_mirrors(registry, base, new_store, closed
 
 def test_docker_hub_has_several_names(new_store):
     network = new_store(mirrors={"registry-1.docker.io": "https://m.example/v2/hub/"}).network
-    assert references.places(network, references.parse("ubuntu:24.04")) == [
+    assert references.repository_urls(network, references.parse("ubuntu:24.04")) == [
         "https://m.example/hub/library/ubuntu",
         "https://docker.io/library/ubuntu",
     ]

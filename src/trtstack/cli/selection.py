@@ -81,6 +81,6 @@ def _host_target(stack: Stack) -> Target:
 def open_store(stack: Stack | None, offline: bool = False) -> "Store":
     """Open the store with the settings of the stack's workspace, or else of this folder."""
     from trtstack.manifest.settings import load_settings
-    from trtstack.store.store import Store
+    from trtstack.registry import shared_cache
 
-    return Store.open(load_settings(stack.workspace if stack else Path.cwd()), offline)
+    return shared_cache.open_store(load_settings(stack.workspace if stack else Path.cwd()), offline)

@@ -48,9 +48,9 @@ class Store:
         self._cache = connect(self) if connect else None
 
     @classmethod
-    def open(cls, settings: Settings | None = None, offline: bool = False) -> Self:
-        """Open the store at TRTSTACK_HOME, or in the user's cache folder, with no shared cache."""
-        return cls(default_root(), settings, offline)
+    def open(cls, *, offline: bool = False) -> Self:
+        """Open this machine's store with no settings. `shared_cache.open_store` takes them."""
+        return cls(default_root(), offline=offline)
 
     def reopen(self) -> "Store":
         """Open the same store again, as one that has used nothing yet."""
