@@ -41,7 +41,7 @@ class Built:
 def build(
     stack: Stack, target: Target, store: Store, options: Options
 ) -> tuple[Built, list[Check]]:
-    with daemon.left_alone() if options.oci else nullcontext():
+    with daemon.ignore() if options.oci else nullcontext():
         if options.oci:
             layout.require_usable(options.oci)
         built = _make(stack, target, store, options, into_docker=True)

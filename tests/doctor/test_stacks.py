@@ -10,7 +10,8 @@ from support.cli import trtstack
 from support.native import elf, pe, versioned_elf
 from trtstack.doctor.diagnosis import LockedStack
 from trtstack.doctor.hardware import Hardware
-from trtstack.doctor.loaders.follow import Program, follow
+from trtstack.doctor.loaders.follow import follow
+from trtstack.doctor.loaders.model import Program
 from trtstack.doctor.machine import this_machine
 from trtstack.doctor.stacks import examine_image, libraries_check, prefix_libraries_check
 from trtstack.layers.entries import tree_entries

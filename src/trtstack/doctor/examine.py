@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from trtstack.doctor.finding import Finding, merge_findings
 from trtstack.doctor.hardware import UNKNOWN, Hardware
-from trtstack.doctor.loaders.follow import Process, Program, follow
+from trtstack.doctor.loaders.follow import follow
+from trtstack.doctor.loaders.model import Process, Program
 from trtstack.doctor.machine import Machine
 from trtstack.doctor.rules import host, missing, mixed, msvc_runtime, shadowing, symbols
 
@@ -25,18 +26,18 @@ class Examined:
 def examine(
     machine: Machine, programs: Iterable[Program], hardware: Hardware = UNKNOWN
 ) -> Examined:
-    """With no hardware, the result depends on the files alone."""
+    """Apply every rule to each program. With no hardware, only the files decide."""
     processes = [follow(machine, program) for program in dict.fromkeys(programs)]
-    findings = [f for process in processes for f in _of_process(machine, process, hardware)]
-    findings += [*mixed.between(machine, processes), *host.toolkit(machine)]
+    findings = [f for process in processes for f in _check_process(machine, process, hardware)]
+    findings += [*mixed.check_between(machine, processes), *host.check_toolkit(machine)]
     return Examined(machine, processes, merge_findings(findings))
 
 
-def _of_process(machine: Machine, process: Process, hardware: Hardware) -> Iterator[Finding]:
+def _check_process(machine: Machine, process: Process, hardware: Hardware) -> Iterator[Finding]:
     for rule in _RULES:
         for finding in rule(machine, process):
             harmless = process.program.optional and finding.severity == "error"
             yield replace(finding, severity="warning") if harmless else finding
-    yield from host.driver(machine, process, hardware)
+    yield from host.check_driver_version(machine, process, hardware)
     for load, _ in process.loaded:
-        yield from host.avx(load.path, process.program.path, hardware)
+        yield from host.check_avx(load.path, process.program.path, hardware)

@@ -11,7 +11,7 @@ import posixpath
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from tarfile import TarInfo
@@ -19,12 +19,33 @@ from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from trtstack.errors import Failed
+from trtstack.files import decode_text
 from trtstack.oci.overlay import Overlay
 from trtstack.oci.tar_index import members
 
 _TEXT_LIMIT = 4 << 20
 _CHUNK = 8 << 20
 _OVERLAP = 4096
+
+Owner = TypeVar("Owner")
+Result = TypeVar("Result")
+
+
+def cache_by_path(function: Callable[[Owner, str], Result]) -> Callable[[Owner, str], Result]:
+    """Remember each path's result, but only while the first argument lives.
+
+    `functools.cache` would keep an image's symbol tables in memory for the rest of a build.
+    """
+    results: WeakKeyDictionary[Owner, dict[str, Result]] = WeakKeyDictionary()
+
+    @functools.wraps(function)
+    def remembering(owner: Owner, path: str) -> Result:
+        known = results.setdefault(owner, {})
+        if path not in known:
+            known[path] = function(owner, path)
+        return known[path]
+
+    return remembering
 
 
 @dataclass(frozen=True)
@@ -55,9 +76,6 @@ class Content:
 
 
 class Files(ABC):
-    def __init__(self) -> None:
-        self._listings: dict[str, dict[str, list[str]]] = {}
-
     @abstractmethod
     def real(self, path: str) -> str | None:
         """The path with every link followed, or None if nothing is there."""
@@ -67,22 +85,18 @@ class Files(ABC):
 
     @abstractmethod
     def names(self, folder: str) -> list[str]:
-        """Sorted, and empty for what is not a readable folder."""
+        """A folder's names, sorted. What is not a readable folder has none."""
 
     @abstractmethod
     def extent(self, path: str) -> Extent | None:
-        """None for what is not a regular file."""
+        """Where a file's bytes are, or None for what is not a regular file."""
 
     def is_file(self, path: str) -> bool:
         return self.extent(path) is not None
 
     def find(self, folder: str, pattern: str, any_case: bool = False) -> list[str]:
         """The paths in `folder` whose name is `pattern`, in which `*` is a wildcard."""
-        if folder not in self._listings:
-            listing = self._listings[folder] = {}
-            for name in self.names(folder):
-                listing.setdefault(name.lower(), []).append(name)
-        listing = self._listings[folder]
+        listing = self._by_lower_name(folder)
         keys = fnmatch.filter(listing, pattern.lower()) if "*" in pattern else [pattern.lower()]
         return [
             posixpath.join(folder, name)
@@ -90,6 +104,13 @@ class Files(ABC):
             for name in listing.get(key, ())
             if any_case or name == pattern or fnmatch.fnmatchcase(name, pattern)
         ]
+
+    @cache_by_path
+    def _by_lower_name(self, folder: str) -> dict[str, list[str]]:
+        listing: dict[str, list[str]] = {}
+        for name in self.names(folder):
+            listing.setdefault(name.lower(), []).append(name)
+        return listing
 
     def glob(self, folder: str, pattern: str, any_case: bool = False) -> list[str]:
         paths = [folder]
@@ -111,16 +132,11 @@ class Files(ABC):
                         below += [path] if self.real(path) == path else []
             level = below
 
-    @contextmanager
-    def open(self, path: str) -> Iterator[Content]:
+    def open(self, path: str) -> AbstractContextManager[Content]:
         extent = self.extent(path)
         if extent is None:
             raise OSError(0, "not a regular file", path)
-        if not extent.size:
-            yield Content(b"", 0, 0)
-            return
-        with _mapped(extent, 0, extent.size) as content:
-            yield content
+        return _map(extent, 0, extent.size) if extent.size else nullcontext(Content(b"", 0, 0))
 
     def head(self, path: str, size: int) -> bytes:
         """The first bytes of a file, or none if it cannot be read."""
@@ -131,14 +147,14 @@ class Files(ABC):
             return b""
 
     def text(self, path: str) -> str:
-        return self.head(path, _TEXT_LIMIT).decode(errors="replace")
+        return decode_text(self.head(path, _TEXT_LIMIT))
 
     def scan(self, path: str, pattern: bytes) -> list[str]:
         """The distinct matches in a file of any size, or what the pattern's one group holds."""
         found: dict[bytes, None] = {}
         if extent := self.extent(path):
             for offset in range(0, extent.size, _CHUNK):
-                with _mapped(extent, offset, min(_CHUNK + _OVERLAP, extent.size - offset)) as part:
+                with _map(extent, offset, min(_CHUNK + _OVERLAP, extent.size - offset)) as part:
                     found |= dict.fromkeys(re.findall(pattern, part[:]))
         return [match.decode(errors="replace") for match in found]
 
@@ -149,14 +165,12 @@ def _may_hold_libraries(name: str) -> bool:
 
 
 @contextmanager
-def _mapped(extent: Extent, offset: int, size: int) -> Iterator[Content]:
+def _map(extent: Extent, offset: int, size: int) -> Iterator[Content]:
     start = extent.start + offset
     lead = start % mmap.ALLOCATIONGRANULARITY
     with (
-        extent.holder.open("rb") as stream,
-        mmap.mmap(
-            stream.fileno(), lead + size, access=mmap.ACCESS_READ, offset=start - lead
-        ) as map_,
+        extent.holder.open("rb") as file,
+        mmap.mmap(file.fileno(), lead + size, access=mmap.ACCESS_READ, offset=start - lead) as map_,
     ):
         yield Content(map_, lead, size)
 
@@ -164,17 +178,12 @@ def _mapped(extent: Extent, offset: int, size: int) -> Iterator[Content]:
 class Disk(Files):
     """This machine's files, as they are when first asked for."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._real: dict[str, str | None] = {}
-
+    @cache_by_path
     def real(self, path: str) -> str | None:
-        if path not in self._real:
-            try:
-                self._real[path] = Path(os.path.realpath(path, strict=True)).as_posix()
-            except (OSError, ValueError):
-                self._real[path] = None
-        return self._real[path]
+        try:
+            return Path(os.path.realpath(path, strict=True)).as_posix()
+        except (OSError, ValueError):
+            return None
 
     def is_folder(self, path: str) -> bool:
         return os.path.isdir(path)  # noqa: PTH112 (Path raises where access is denied)
@@ -195,7 +204,6 @@ class ImageFiles(Files):
     """An image's files, read in place from its uncompressed layers."""
 
     def __init__(self, layers: Iterable[Path]) -> None:
-        super().__init__()
         self._tree = Overlay()
         for layer in layers:
             try:
@@ -230,24 +238,3 @@ def _unwrap(listed: list[TarInfo]) -> list[TarInfo]:
     for one in files:
         one.name, one.linkname = (text.removeprefix("Files") for text in (one.name, one.linkname))
     return files
-
-
-Owner = TypeVar("Owner")
-Result = TypeVar("Result")
-
-
-def cache_by_path(function: Callable[[Owner, str], Result]) -> Callable[[Owner, str], Result]:
-    """Remember each path's result, but only while the first argument lives.
-
-    `functools.cache` would keep an image's symbol tables in memory for the rest of a build.
-    """
-    results: WeakKeyDictionary[Owner, dict[str, Result]] = WeakKeyDictionary()
-
-    @functools.wraps(function)
-    def remembering(owner: Owner, path: str) -> Result:
-        known = results.setdefault(owner, {})
-        if path not in known:
-            known[path] = function(owner, path)
-        return known[path]
-
-    return remembering

@@ -5,6 +5,7 @@ import ctypes
 import re
 import shutil
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from pydantic import BaseModel
 
 from trtstack import process
 from trtstack.errors import Failed
+from trtstack.files import decode_text
+from trtstack.manifest.gpus import find_gpu
 
 _PF_AVX_INSTRUCTIONS_AVAILABLE = 39
 _TIMEOUT = 20
@@ -26,7 +29,7 @@ class Gpu(BaseModel, frozen=True):
 
 @dataclass(frozen=True)
 class Hardware:
-    """None is for what could not be learned."""
+    """A machine's GPUs, driver and CPU. None is for what could not be learned."""
 
     gpus: tuple[Gpu, ...] = ()
     driver: str | None = None
@@ -39,8 +42,8 @@ UNKNOWN = Hardware()
 def this_hardware() -> Hardware:
     # An old driver refuses a query that names compute_cap.
     rows = _query("name,driver_version,compute_cap") or _query("name,driver_version")
-    gpus = tuple(Gpu(name=name, sm=sm) for name, _, *rest in rows if (sm := _sm(name, rest)))
-    kernel = re.search(r"Module.*?(\d+\.\d+[.\d]*)", _proc("driver/nvidia/version"))
+    gpus = tuple(Gpu(name=name, sm=sm) for name, _, *rest in rows if (sm := _find_sm(name, rest)))
+    kernel = re.search(r"Module.*?(\d+\.\d+[.\d]*)", _read_proc("driver/nvidia/version"))
     return Hardware(gpus, rows[0][1] if rows else kernel and kernel[1], _has_avx())
 
 
@@ -56,21 +59,17 @@ def _query(fields: str) -> list[list[str]]:
     return [row for row in rows if row[1:] and re.fullmatch(r"\d+(\.\d+)+", row[1])]
 
 
-def _sm(name: str, capability: list[str]) -> int | None:
-    from trtstack.manifest.gpus import find_gpu
-
+def _find_sm(name: str, capability: list[str]) -> int | None:
     for text in (*capability, name):
-        try:
+        with suppress(ValueError):
             if gpu := find_gpu(text):
                 return gpu.sm
-        except ValueError:
-            continue
     return None
 
 
-def _proc(name: str) -> str:
+def _read_proc(name: str) -> str:
     try:
-        return Path("/proc", name).read_text("utf-8", errors="replace")
+        return decode_text(Path("/proc", name).read_bytes())
     except OSError:
         return ""
 
@@ -80,5 +79,5 @@ def _has_avx() -> bool | None:
         return bool(
             ctypes.windll.kernel32.IsProcessorFeaturePresent(_PF_AVX_INSTRUCTIONS_AVAILABLE)
         )
-    flags = re.search(r"^flags\s*:(.*)", _proc("cpuinfo"), re.MULTILINE)
+    flags = re.search(r"^flags\s*:(.*)", _read_proc("cpuinfo"), re.MULTILINE)
     return "avx" in flags[1].split() if flags else None

@@ -4,13 +4,13 @@ import os
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from trtstack import platforms
 from trtstack.doctor.binaries import elf, pe
 from trtstack.doctor.binaries.model import Binary, Format, Unreadable
-from trtstack.doctor.filesystem import Content, Disk, Files
+from trtstack.doctor.filesystem import Disk, Files, cache_by_path
 
 _READERS = {elf.MAGIC: elf.read_elf, pe.MAGIC: pe.read_pe}
 _OTHER_CONTENT = {
@@ -24,7 +24,7 @@ _SEPARATOR = re.compile(r";|:(?!\\)")
 
 
 @dataclass(frozen=True)
-class Installed:
+class InstalledStack:
     """A stack in an image or an export."""
 
     root: str
@@ -48,8 +48,7 @@ class Machine:
     library_path: Sequence[str]
     """LD_LIBRARY_PATH."""
     cwd: str = "/"
-    stack: Installed | None = None
-    _read: dict[str, Binary | str] = field(default_factory=dict)
+    stack: InstalledStack | None = None
 
     def search_path(self, format: Format) -> Sequence[str]:
         return self.library_path if format == "elf" else self.program_path
@@ -65,19 +64,10 @@ class Machine:
         return None
 
     def read(self, path: str) -> Binary:
-        """Raises Unreadable."""
+        """Parse a program or library, once. Raises Unreadable."""
         real = self.files.real(path)
-        if real is None:
-            raise Unreadable("is a link to a file that does not exist")
-        if real not in self._read:
-            try:
-                with self.files.open(real) as content:
-                    self._read[real] = _parse(real, content)
-            except Unreadable as error:
-                self._read[real] = str(error)
-            except OSError as error:
-                self._read[real] = f"cannot be read ({error.strerror})"
-        if isinstance(result := self._read[real], str):
+        result = _parse(self.files, real) if real else "is a link to a file that does not exist"
+        if isinstance(result, str):
             raise Unreadable(result)
         return result
 
@@ -88,15 +78,21 @@ class Machine:
             return None
 
 
-def _parse(path: str, content: Content) -> Binary:
-    head = content[:64]
-    for magic, reader in _READERS.items():
-        if head.startswith(magic):
-            return reader(path, content)
-    if not head:
-        raise Unreadable("is empty")
+@cache_by_path
+def _parse(files: Files, path: str) -> Binary | str:
+    """The file's headers, or why no loader would take it."""
+    try:
+        with files.open(path) as content:
+            head = content[:64]
+            for magic, reader in _READERS.items():
+                if head.startswith(magic):
+                    return reader(path, content)
+    except Unreadable as error:
+        return str(error)
+    except OSError as error:
+        return f"cannot be read ({error.strerror})"
     known = (text for magic, text in _OTHER_CONTENT.items() if head.startswith(magic))
-    raise Unreadable(next(known, "is neither an ELF nor a Windows file"))
+    return next(known, "is neither an ELF nor a Windows file" if head else "is empty")
 
 
 def split_path(text: str, cwd: str) -> list[str]:
@@ -110,7 +106,7 @@ def split_path(text: str, cwd: str) -> list[str]:
 
 
 def this_machine(search_path: str | None = None) -> Machine:
-    """`search_path` stands in for LD_LIBRARY_PATH and PATH."""
+    """The machine that we run on. `search_path` stands in for LD_LIBRARY_PATH and PATH."""
     cwd = Path.cwd().as_posix()
     programs, libraries = (
         split_path(os.environ.get(name, "") if search_path is None else search_path, cwd)

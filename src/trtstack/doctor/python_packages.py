@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from trtstack.doctor.libraries.names import parse_name
-from trtstack.doctor.loaders.follow import Program
+from trtstack.doctor.loaders.model import Program
 from trtstack.doctor.machine import Machine, split_path
 
 _INTERPRETER = re.compile(r"python(\d(\.\d+)?)?(\.exe)?", re.IGNORECASE)
@@ -29,7 +29,7 @@ def is_module(machine: Machine, path: str) -> bool:
 
 
 def python_version(machine: Machine, python: str) -> str | None:
-    """From the names of its files, without running it."""
+    """An interpreter's version, from the files around it and without running it."""
     files = machine.files
     home = posixpath.dirname(python)
     real = files.real(python) or python
@@ -46,7 +46,7 @@ def python_version(machine: Machine, python: str) -> str | None:
 
 
 def site_folders(machine: Machine, python: str) -> list[str]:
-    """In the order of `sys.path`."""
+    """An interpreter's folders of packages, in the order of `sys.path`."""
     files = machine.files
     home = posixpath.dirname(python)
     prefixes = [home, posixpath.dirname(home)]
@@ -67,7 +67,7 @@ def site_folders(machine: Machine, python: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(files.real, [*extra, *sites]))))
 
 
-def imports(machine: Machine, python: str, packages: Sequence[str]) -> Iterator[Program]:
+def list_imports(machine: Machine, python: str, packages: Sequence[str]) -> Iterator[Program]:
     """A process for each package that has native code, and whose name fits one of `packages`."""
     files = machine.files
     folders: dict[str, str] = {}
@@ -101,7 +101,7 @@ def package_folder(machine: Machine, path: str) -> str | None:
 
 
 def with_package(machine: Machine, program: Program, folder: str) -> Program:
-    """With what the package's own code does before it imports a module."""
+    """`program` with the libraries and folders that the package's own code adds first."""
     files = machine.files
     site, package = posixpath.split(folder)
     tensorrt = package.startswith("tensorrt")

@@ -1,4 +1,4 @@
-"""Examines a stack where it is installed: in an image or in an exported folder."""
+"""Examines a stack in an image or an exported folder, and gives the `libraries` check."""
 
 import posixpath
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from trtstack.doctor.filesystem import Disk, Files, ImageFiles
 from trtstack.doctor.finding import Finding, list_first
 from trtstack.doctor.hardware import UNKNOWN, Hardware
 from trtstack.doctor.libraries.versions import identify
-from trtstack.doctor.machine import Installed, Machine, split_path
+from trtstack.doctor.machine import InstalledStack, Machine, split_path
 from trtstack.errors import BadInput
 from trtstack.layers.metadata import BUILD_RECORD, FILE_NAME, FORMAT
 from trtstack.lock.model import Lock
@@ -22,6 +22,7 @@ from trtstack.manifest.model import Target
 from trtstack.oci.image import Image
 from trtstack.platforms import PLATFORMS, PlatformName
 
+_CHECK, _SHOWN = "libraries", 5
 _MAIN_LIBRARIES = {
     "tensorrt": ("TensorRT", ("nvinfer", "tensorrt_rtx")),
     "cuda": ("CUDA", ("cudart",)),
@@ -46,12 +47,14 @@ def examine_image(target: Target, versions: dict[str, str], image: Image) -> Exa
     files = ImageFiles(layer.path for layer in image.layers)
 
     def inside(text: str) -> str:
-        return text.replace("C:\\", "/").replace("\\", "/") if system.os == "windows" else text
+        return text.replace("C:\\", "/").replace("\\", "/") if system.separator != "/" else text
 
     cwd = inside(image.settings.get("WorkingDir") or "/")
     env = {name: inside(value) for name, value in env.items()}
     path, libraries = (split_path(env.get(name, ""), cwd) for name in ("PATH", "LD_LIBRARY_PATH"))
-    machine = Machine(files, system, env, path, libraries, cwd, _installed(files, f"/{system.top}"))
+    machine = Machine(
+        files, system, env, path, libraries, cwd, _find_stack(files, f"/{system.top}")
+    )
     places = [inside(place) for place in target.files.values()]
     own = [path for place in places for path in (place, *files.walk(place, depth=8))]
     for command in (target.entrypoint or target.cmd or ())[:1]:
@@ -66,17 +69,17 @@ def is_export(folder: Path) -> bool:
 def examine_export(
     folder: Path, versions: dict[str, str] | None = None, hardware: Hardware = UNKNOWN
 ) -> Examined:
-    """As after its activation script, in a shell that had no search path of its own."""
+    """Examine a folder with the search paths that its activation script sets, and no others."""
     files, root = Disk(), folder.resolve().as_posix()
     metadata = _read_metadata(folder / FILE_NAME)
     system = PLATFORMS[metadata.platform]
     program_path, library_path = (
-        [path for glob in globs for path in files.glob(root, glob, system.os == "windows")]
+        [path for glob in globs for path in files.glob(root, glob, system.ignores_case)]
         for globs in (metadata.search.programs, metadata.search.libraries)
     )
-    if system.os == "windows":
+    if system.libraries_on_path:
         program_path, library_path = list(dict.fromkeys(program_path + library_path)), []
-    machine = Machine(files, system, {}, program_path, library_path, root, _installed(files, root))
+    machine = Machine(files, system, {}, program_path, library_path, root, _find_stack(files, root))
     return _examine(machine, versions or metadata.versions, [], hardware)
 
 
@@ -87,8 +90,10 @@ def _read_metadata(path: Path) -> _Metadata:
     return versioned_json.parse(path.read_bytes(), path, _Metadata, FORMAT, fix)
 
 
-def _installed(files: Files, root: str) -> Installed:
-    return Installed(root, tuple(map(posixpath.dirname, files.glob(root, f"*/{BUILD_RECORD}"))))
+def _find_stack(files: Files, root: str) -> InstalledStack:
+    return InstalledStack(
+        root, tuple(map(posixpath.dirname, files.glob(root, f"*/{BUILD_RECORD}")))
+    )
 
 
 def _examine(
@@ -96,11 +101,11 @@ def _examine(
 ) -> Examined:
     assert machine.stack
     examined = examine(machine, starting_points.of_stack(machine, machine.stack, own), hardware)
-    return examined.also(_absent(examined, versions))
+    return examined.also(_check_locked(examined, versions))
 
 
-def _absent(examined: Examined, versions: dict[str, str]) -> Iterator[Finding]:
-    """A locked library that is gone is missed even if nothing in the stack links to it."""
+def _check_locked(examined: Examined, versions: dict[str, str]) -> Iterator[Finding]:
+    """Find the locked libraries that are gone, even if nothing in the stack links to them."""
     machine = examined.machine
     loads = (load for process in examined.processes for load in process.loads if load.place)
     stems = {identify(machine, load.path).stem for load in loads}
@@ -114,32 +119,30 @@ def _absent(examined: Examined, versions: dict[str, str]) -> Iterator[Finding]:
             yield Finding("error", main[0], "the lock", message, fix)
 
 
-NAME = "libraries"
-_SHOWN = 5
-
-
 def libraries_check(target: Target, lock: Lock, image: Image) -> Check:
-    return _verdict(target, examine_image(target, lock.versions, image))
+    return _summarise(target, examine_image(target, lock.versions, image))
 
 
 def prefix_libraries_check(target: Target, lock: Lock, prefix: Path) -> Check:
-    return _verdict(target, examine_export(prefix, lock.versions))
+    return _summarise(target, examine_export(prefix, lock.versions))
 
 
-def _verdict(target: Target, examined: Examined) -> Check:
+def _summarise(target: Target, examined: Examined) -> Check:
     errors = [f for f in examined.findings if f.severity == "error"]
-    if errors and NAME in target.waive:
-        return Check(NAME, "not_run", f"waived ({target.waive[NAME]}): {_first_line(errors[0])}")
+    if errors and _CHECK in target.waive:
+        return Check(
+            _CHECK, "not_run", f"waived ({target.waive[_CHECK]}): {_first_line(errors[0])}"
+        )
     if errors:
         lines = [f"{_first_line(finding)} {finding.fix}" for finding in errors[:_SHOWN]]
         lines += [f"{len(errors) - _SHOWN} more: see `trtstack doctor`"] if errors[_SHOWN:] else []
-        return Check(NAME, "failed", "\n".join(lines))
+        return Check(_CHECK, "failed", "\n".join(lines))
     count = len({binary.path for process in examined.processes for _, binary in process.loaded})
     detail = f"{count} programs and libraries, no error"
     if warnings := [f for f in examined.findings if f.severity == "warning"]:
         names = list_first(list(dict.fromkeys(finding.library for finding in warnings)))
         detail += f"; `trtstack doctor --stack {target.stack}` warns of {names}"
-    return Check(NAME, "passed", detail)
+    return Check(_CHECK, "passed", detail)
 
 
 def _first_line(finding: Finding) -> str:

@@ -7,13 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from trtstack.doctor import python_packages
-from trtstack.doctor.binaries.model import Format
 from trtstack.doctor.libraries import install_folders
 from trtstack.doctor.libraries.names import parse_name
-from trtstack.doctor.loaders.follow import Program
 from trtstack.doctor.loaders.linux import CACHE, read_cache
+from trtstack.doctor.loaders.model import Program
 from trtstack.doctor.loaders.windows import system_folders
-from trtstack.doctor.machine import Installed, Machine
+from trtstack.doctor.machine import InstalledStack, Machine
 
 _GPU_PACKAGES = (
     *("tensorrt*", "torch*", "onnxruntime*", "paddle", "tensorflow"),
@@ -29,7 +28,7 @@ _DEPTH = 8
 def of_file(machine: Machine, path: str) -> Iterator[Program]:
     if python_packages.is_interpreter(path):
         yield Program(path, named=True)
-        yield from python_packages.imports(machine, path, _GPU_PACKAGES)
+        yield from python_packages.list_imports(machine, path, _GPU_PACKAGES)
     elif folder := python_packages.package_folder(machine, path):
         yield python_packages.with_package(machine, Program(path, named=True), folder)
     else:
@@ -37,8 +36,8 @@ def of_file(machine: Machine, path: str) -> Iterator[Program]:
 
 
 def of_folder(machine: Machine, folder: str) -> Iterator[Program]:
-    """Its programs. Its libraries, where it has no program that would choose among them."""
-    found = _distinct(machine, machine.files.walk(folder, _DEPTH))
+    """A folder's programs, or its libraries if it has no program to choose among them."""
+    found = _drop_aliases(machine, machine.files.walk(folder, _DEPTH))
     binaries = {path: binary for path in found if (binary := machine.binary(path))}
     programs = [path for path, binary in binaries.items() if binary.is_program]
     for path in programs or [path for path in found if _LIBRARY.search(path)]:
@@ -46,48 +45,47 @@ def of_folder(machine: Machine, folder: str) -> Iterator[Program]:
 
 
 def of_tensorrt_wheels(machine: Machine) -> Iterator[Program]:
-    yield from python_packages.imports(machine, _python(machine), ["tensorrt*"])
+    yield from python_packages.list_imports(machine, _find_python(machine), ["tensorrt*"])
 
 
 def of_machine(machine: Machine) -> Iterator[Program]:
-    """Its trtexec and Python, and the copy of each of NVIDIA's libraries that a program gets."""
+    """A machine's trtexec, its Python, and the copy of each NVIDIA library that wins there."""
     files = machine.files
     installs = install_folders.find_folders(machine)
     beside = [path for folder in installs for path in files.glob(folder, "bin/trtexec*")]
-    for path in _distinct(machine, [*filter(None, [machine.which("trtexec")]), *beside[:1]]):
+    for path in _drop_aliases(machine, [*filter(None, [machine.which("trtexec")]), *beside[:1]]):
         yield Program(path)
     system = system_folders(machine, machine.cwd, machine.platform.machine)
     folders = (*machine.library_path, *system, *machine.program_path)
     paths = [path for folder in folders for path in files.find(folder, "*")]
     paths += [path for found in read_cache(files, CACHE).values() for path in found]
-    yield from _vendors(machine, paths)
-    yield Program(interpreter := _python(machine))
-    yield from python_packages.imports(machine, interpreter, _GPU_PACKAGES)
+    yield from _of_nvidia(machine, paths)
+    yield Program(interpreter := _find_python(machine))
+    yield from python_packages.list_imports(machine, interpreter, _GPU_PACKAGES)
 
 
-def _python(machine: Machine) -> str:
-    """The one on PATH, unless that is a shim, whose choice cannot be read: then the one running."""
+def _find_python(machine: Machine) -> str:
+    """The Python on PATH, or the running one if that is a shim, whose choice cannot be read."""
     found = list(filter(None, map(machine.which, ("python", "python3"))))
     # Either name in a given search path comes before both on this process's own.
     found.sort(key=lambda path: posixpath.dirname(path) not in machine.program_path)
     return next(filter(machine.binary, found), Path(sys.executable).as_posix())
 
 
-def of_stack(machine: Machine, stack: Installed, own: Sequence[str]) -> Iterator[Program]:
-    """`own` is the user's files, and the program that the image starts."""
+def of_stack(machine: Machine, stack: InstalledStack, own: Sequence[str]) -> Iterator[Program]:
+    """A stack's libraries, packages and programs, and `own`: the user's files and command."""
     files = machine.files
-    format: Format = "pe" if machine.platform.os == "windows" else "elf"
-    kind = format, machine.platform.machine
-    libraries = list(filter(stack.holds, machine.search_path(format)))
-    yield from _vendors(machine, (path for f in libraries for path in files.find(f, "*")))
+    kind = machine.platform.binary_format, machine.platform.machine
+    libraries = list(filter(stack.holds, machine.search_path(kind[0])))
+    yield from _of_nvidia(machine, (path for f in libraries for path in files.find(f, "*")))
     interpreter = f"{stack.root}/env/{machine.platform.python}"
     if files.real(interpreter):
         yield Program(interpreter)
-        yield from python_packages.imports(machine, interpreter, ["*"])
+        yield from python_packages.list_imports(machine, interpreter, ["*"])
     folders = [*filter(stack.holds, machine.program_path), *libraries]
     packaged = tuple(f"{stack.root}/{name}/" for name in _PACKAGED)
     paths = [*own, *(path for folder in folders for path in files.find(folder, "*"))]
-    for path in _distinct(machine, paths):
+    for path in _drop_aliases(machine, paths):
         tool = posixpath.basename(path).removesuffix(".exe") in _TOOLS
         essential = tool or stack.was_built(path) or path in own
         binary = machine.binary(path) if essential or not path.startswith(packaged) else None
@@ -96,19 +94,21 @@ def of_stack(machine: Machine, stack: Installed, own: Sequence[str]) -> Iterator
             yield Program(path, optional=not essential)
 
 
-def _vendors(machine: Machine, paths: Iterable[str]) -> Iterator[Program]:
-    """The first of each name, without the parts that only their main library opens."""
+def _of_nvidia(machine: Machine, paths: Iterable[str]) -> Iterator[Program]:
+    """The first NVIDIA library of each name, without the parts that another opens."""
     first: dict[str, str] = {}
     for path in paths:
         name = parse_name(path)
         wanted = name.is_stack_library or (name.stem == "cuda" and name.version == (1,))
         if wanted and not re.search(r"cudnn_|builder_resource|builtins", name.stem):
             first.setdefault(posixpath.basename(path).lower(), path)
-    for path in _distinct(machine, sorted(first.values(), key=lambda p: not parse_name(p).version)):
+    for path in _drop_aliases(
+        machine, sorted(first.values(), key=lambda p: not parse_name(p).version)
+    ):
         yield Program(path, by_name=True)
 
 
-def _distinct(machine: Machine, paths: Iterable[str]) -> list[str]:
+def _drop_aliases(machine: Machine, paths: Iterable[str]) -> list[str]:
     """One name for each file."""
     by_file: dict[str, str] = {}
     for path in paths:

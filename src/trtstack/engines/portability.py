@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from trtstack.checks import Severity
-from trtstack.compat.facts import product
 from trtstack.compat.tables import fact
 from trtstack.compat.versions import parts as numbers
+from trtstack.doctor.diagnosis import Copy, Destination
 from trtstack.doctor.finding import Finding, list_first
 from trtstack.doctor.hardware import Hardware
-from trtstack.doctor.inventory import Copy, Destination
 from trtstack.doctor.libraries.versions import Version
 from trtstack.engines.record import EngineRecord, read_record, record_path
 from trtstack.errors import BadInput
 from trtstack.files import sha256_file
 from trtstack.platforms import PlatformName
+from trtstack.tensorrt.products import PRODUCTS
 
 _Reason = tuple[Severity, str, str]
 _REBUILD = "Build it again from the ONNX file where it is to run, with `trtstack engines`"
@@ -35,28 +35,28 @@ def _require_record(engine: Path) -> EngineRecord:
 def explain(engine: Path, destination: Destination) -> Iterator[Finding]:
     record = _require_record(engine)
     reasons = {
-        "engine": _file(engine, record, destination.platform),
-        "tensorrt": _tensorrt(record, destination.copies),
-        "gpu": _gpu(record, destination.hardware),
-        "plugins": _plugins(record),
+        "engine": _check_file(engine, record, destination.platform),
+        "tensorrt": _check_tensorrt(record, destination.copies),
+        "gpu": _check_gpu(record, destination.hardware),
+        "plugins": _check_plugins(record),
     }
     for subject, found in reasons.items():
         for severity, message, fix in found:
             yield Finding(severity, subject, str(engine), f"{engine.name} {message}", fix)
 
 
-def _file(engine: Path, record: EngineRecord, platform: PlatformName) -> Iterator[_Reason]:
+def _check_file(engine: Path, record: EngineRecord, platform: PlatformName) -> Iterator[_Reason]:
     if sha256_file(engine) != record.engine_sha256:
         message = "is not the file that its record describes: it is cut short, damaged or replaced."
         yield "error", message, "Copy the engine and its record again, as binary files."
     if record.platform != platform:
-        severity: Severity = "error" if record.flavor == "full" else "warning"
+        severity: Severity = "error" if PRODUCTS[record.flavor].needs_gpu else "warning"
         message = f"was built on {record.platform}, and this is {platform}."
         yield severity, message, f"{_REBUILD}."
 
 
-def _tensorrt(record: EngineRecord, here: Sequence[Copy]) -> Iterator[_Reason]:
-    title = product(record.flavor)
+def _check_tensorrt(record: EngineRecord, here: Sequence[Copy]) -> Iterator[_Reason]:
+    title = PRODUCTS[record.flavor].title
     built, wanted = f"was built with {title} {record.tensorrt}", Version(numbers(record.tensorrt))
     fix = f"{_REBUILD}, or load it with {title} {record.tensorrt} (--stack compares with a stack)."
     copies = [copy for copy in here if copy.title.startswith("TensorRT")]
@@ -72,16 +72,16 @@ def _tensorrt(record: EngineRecord, here: Sequence[Copy]) -> Iterator[_Reason]:
             yield "warning", f"{built}, and the full version of {theirs} is not known.", fix
 
 
-def _gpu(record: EngineRecord, hardware: Hardware) -> Iterator[_Reason]:
-    built = record.gpu
+def _check_gpu(record: EngineRecord, hardware: Hardware) -> Iterator[_Reason]:
+    built, tied = record.gpu, PRODUCTS[record.flavor].needs_gpu
     if not hardware.gpus:
-        wanted = f"a GPU of SM {built.sm}" if built and record.flavor == "full" else "a GPU"
+        wanted = f"a GPU of SM {built.sm}" if built and tied else "a GPU"
         message = f"needs {wanted} to load, and nvidia-smi shows none here."
         yield "warning", message, "Install the NVIDIA driver. In a container, pass `--gpus all`."
         return
     ours = list_first([f"{gpu.name} (SM {gpu.sm})" for gpu in hardware.gpus])
-    if record.flavor == "rtx":
-        yield from _rtx_gpu(record, hardware, ours)
+    if not tied:
+        yield from _check_rtx_gpu(record, hardware, ours)
     elif built and built not in hardware.gpus:
         message = f"was built on {built.name} (SM {built.sm}), and this machine has {ours}. "
         if any(gpu.sm == built.sm for gpu in hardware.gpus):
@@ -90,8 +90,8 @@ def _gpu(record: EngineRecord, hardware: Hardware) -> Iterator[_Reason]:
             yield "error", message + "An engine is tied to its compute capability.", f"{_REBUILD}."
 
 
-def _rtx_gpu(record: EngineRecord, hardware: Hardware, ours: str) -> Iterator[_Reason]:
-    """TensorRT-RTX compiles an engine for the GPU as it loads it, so it is tied to no one GPU."""
+def _check_rtx_gpu(record: EngineRecord, hardware: Hardware, ours: str) -> Iterator[_Reason]:
+    """Check that the release runs on a GPU here. It compiles an engine as it loads it."""
     lowest, highest = fact("tensorrt", "rtx_sm", record.tensorrt).value or (0, math.inf)
     refused = fact("tensorrt", "rtx_sm_refused", record.tensorrt).value or ()
     if not any(lowest <= gpu.sm <= highest and gpu.sm not in refused for gpu in hardware.gpus):
@@ -99,7 +99,7 @@ def _rtx_gpu(record: EngineRecord, hardware: Hardware, ours: str) -> Iterator[_R
         yield "error", message, "Use an RTX GPU, or build it with full TensorRT."
 
 
-def _plugins(record: EngineRecord) -> Iterator[_Reason]:
+def _check_plugins(record: EngineRecord) -> Iterator[_Reason]:
     if record.plugins:
         message = f"was built with the plugin libraries {', '.join(record.plugins)} loaded."
         yield "info", message, "Load the same ones before the engine, if it uses their layers."

@@ -18,7 +18,6 @@ from trtstack.layers.recipe import Recipe
 from trtstack.layers.tar import write_folder
 from trtstack.layers.variables import Variables, own_variables, stack_variables
 from trtstack.oci.image import Layer
-from trtstack.sandbox.prefix import ACTIVATE
 from trtstack.store.store import Store
 
 _MARKER = ".trtstack-export"
@@ -58,7 +57,7 @@ def write(plan: ImagePlan, store: Store, out: Path) -> None:
         if not windows:
             for layer in direct.compiled(plan, store):
                 _unpack(layer, system.top, folder)
-            write_file(folder / ACTIVATE, _activation(plan, folder, root))
+            write_file(folder / system.activation, _activation(plan, folder, root))
         else:
             from trtstack.image.windows.export import finish_export
 
@@ -95,7 +94,8 @@ def _activation(plan: ImagePlan, folder: Path, root: str) -> str:
         search = search.expanded(path.relative_to(folder).as_posix() for path in found)
     packages = stack_variables(target, plan.lock, search, root)
     chosen = Variables(values={"GPU_ARCHS": plan.gpu_archs} if target.gpu_archs else {})
-    lines = [f"# Read this into a POSIX shell: `. {ACTIVATE}`. The folder cannot be moved."]
+    script = target.system.activation
+    lines = [f"# Read this into a POSIX shell: `. {script}`. The folder cannot be moved."]
     for variables in (packages, chosen, own_variables(target, packages, root)):
         for name, folders in variables.paths.items():
             ours = shlex.quote(":".join(folders))

@@ -21,7 +21,7 @@ from trtstack.oci.image import Image
 from trtstack.platforms import Platform
 from trtstack.registry.compression import decompress
 from trtstack.sandbox import daemon
-from trtstack.sandbox.daemon import Daemon, explained
+from trtstack.sandbox.daemon import Daemon, explain_errors
 from trtstack.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -80,7 +80,7 @@ def _docker_build(plan: ImagePlan, packed: BinaryIO, docker: Daemon) -> str:
     )
     plan.folder.mkdir(parents=True, exist_ok=True)
     log_path, image_id = plan.folder / "docker-build.log", ""
-    with explained("build the Dockerfile"), log_path.open("w", encoding="utf-8") as whole:
+    with explain_errors("build the Dockerfile"), log_path.open("w", encoding="utf-8") as whole:
         for message in docker.api.build(
             fileobj=packed, custom_context=True, decode=True, rm=True, forcerm=True, **options
         ):
@@ -106,7 +106,7 @@ def _first_error(log_path: Path) -> str:
 
 
 def _read_back(image_id: str, docker: Daemon, store: Store, saved: Path) -> Image:
-    with explained("save the image"), saved.open("wb") as out:
+    with explain_errors("save the image"), saved.open("wb") as out:
         out.writelines(docker.api.get_image(image_id, CHUNK))
     with tarfile.open(saved, "r:") as tar:
         (manifest,) = json.load(_member(tar, "manifest.json"))

@@ -1,4 +1,4 @@
-"""Commands under bubblewrap, for machines with no Docker daemon."""
+"""Runs commands under bubblewrap, for machines with no Docker daemon."""
 
 import shutil
 from collections.abc import Iterator
@@ -22,15 +22,15 @@ _SYSTEM = ("--proc", "/proc", "--dev", "/dev", "--tmpfs", "/dev/shm")
 
 @contextmanager
 def bubblewrap_sandbox(image: Image, store: Store) -> Iterator["Bubblewrap"]:
-    program = _working_program(store)
+    program = _find_bwrap(store)
     with store.scratch() as root:
         with progress.track("unpacking the image", "steps"):
             rootfs.unpack(image.layers, root)
         yield Bubblewrap(program, root, image)
 
 
-def _working_program(store: Store) -> Path:
-    """The system's copy comes first: Ubuntu lets only that one make user namespaces."""
+def _find_bwrap(store: Store) -> Path:
+    """A bwrap that works here. The system's is tried first, as Ubuntu allows only that one."""
     problem = ""
     for find in (lambda: shutil.which("bwrap"), lambda: programs.install(store, "bwrap")):
         try:

@@ -1,7 +1,6 @@
 """The Docker daemon: finding it, and moving images into it."""
 
 import functools
-import hashlib
 import json
 import logging
 import re
@@ -25,32 +24,38 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _PROBE_SECONDS = 10
-_left_alone = ContextVar("left_alone", default=False)
+_ignored = ContextVar("ignored", default=False)
 
 
 @contextmanager
-def left_alone() -> Iterator[None]:
+def ignore() -> Iterator[None]:
     """Within the block, this machine counts as having no daemon."""
-    token = _left_alone.set(True)
+    token = _ignored.set(True)
     try:
         yield
     finally:
-        _left_alone.reset(token)
+        _ignored.reset(token)
 
 
 def find() -> "Daemon | None":
-    return None if _left_alone.get() else _connect()
+    return None if _ignored.get() else _connect()
+
+
+def _client_errors() -> tuple[type[Exception], ...]:
+    import docker  # noqa: PLC0415 (docker)
+    import requests  # noqa: PLC0415 (requests)
+
+    return docker.errors.DockerException, requests.RequestException
 
 
 @functools.cache
 def _connect() -> "Daemon | None":
-    import docker
-    import requests
+    import docker  # noqa: PLC0415 (docker)
 
     try:
         api = docker.from_env(timeout=_PROBE_SECONDS).api
         info = api.info()
-    except (docker.errors.DockerException, requests.RequestException) as error:
+    except _client_errors() as error:
         log.debug("no Docker daemon: %s", error)
         return None
     api.timeout = None  # type: ignore[assignment]  # A load takes as long as it takes.
@@ -60,13 +65,10 @@ def _connect() -> "Daemon | None":
 
 
 @contextmanager
-def explained(doing: str) -> Iterator[None]:
-    import docker
-    import requests
-
+def explain_errors(doing: str) -> Iterator[None]:
     try:
         yield
-    except (docker.errors.DockerException, requests.RequestException) as error:
+    except _client_errors() as error:
         reason = getattr(error, "explanation", None) or error
         raise Failed(
             f"Docker could not {doing}: {reason}",
@@ -82,16 +84,16 @@ class Daemon:
     classic_store: bool
 
     def load(self, image: Image, store: Store) -> str:
-        """Returns Docker's id for the image, which has no tag yet if it is new.
+        """Load the image, and return Docker's id for it, which has no tag yet if it is new.
 
         The id is the config's digest only in Docker's classic store, so it is written down.
         """
-        note = _id_note(image, store)
-        with explained("load the image"):
+        note = _id_file(image, store)
+        with explain_errors("load the image"):
             for known in (image.digest, *([note.read_text("ascii")] if note.exists() else [])):
                 if self._layers_of(known) == image.diff_ids:
                     return known
-            present = self._layers_present(image)
+            present = self._count_loaded_layers(image)
             try:
                 loaded = self._send(image, image.layers[present:])
             except Failed:
@@ -104,30 +106,30 @@ class Daemon:
 
     def note_id(self, image: Image, image_id: str, store: Store) -> None:
         if image_id != image.digest:
-            write_file(_id_note(image, store), image_id)
+            write_file(_id_file(image, store), image_id)
 
     def tag(self, image_id: str, tag: str) -> None:
         repository, _, name = tag.rpartition(":")
-        with explained(f"tag {tag}"):
+        with explain_errors(f"tag {tag}"):
             self.api.tag(image_id, repository, name, force=True)
 
     def remove(self, name: str) -> None:
         """Remove a tag or an id, unless something else has come to need it."""
-        from docker.errors import APIError
+        from docker.errors import APIError  # noqa: PLC0415 (docker)
 
         with suppress(APIError):
             self.api.remove_image(name)
 
     def _layers_of(self, image_id: str) -> list[str] | None:
-        from docker.errors import NotFound
+        from docker.errors import NotFound  # noqa: PLC0415 (docker)
 
         try:
             return list(self.api.inspect_image(image_id)["RootFS"].get("Layers") or ())
         except NotFound:
             return None
 
-    def _layers_present(self, image: Image) -> int:
-        """Docker keeps a layer only on top of the same lower ones, so what counts is a prefix."""
+    def _count_loaded_layers(self, image: Image) -> int:
+        """How many of the first layers Docker has. It reuses one only on the same lower ones."""
         wanted = image.diff_ids
         best = 0
         for image_id in self.api.images(quiet=True):
@@ -137,14 +139,16 @@ class Daemon:
         return best
 
     def _send(self, image: Image, layers: Sequence[Layer]) -> str:
-        import docker
+        from docker.errors import APIError  # noqa: PLC0415 (docker)
 
         said = ""
         with progress.track("loading into Docker") as update:
             try:
-                for message in self.api.load_image(_archive(image, layers, update), quiet=True):
+                for message in self.api.load_image(
+                    _stream_archive(image, layers, update), quiet=True
+                ):
                     said += message.get("stream") or message.get("error") or ""
-            except docker.errors.APIError as error:
+            except APIError as error:
                 said = str(error.explanation)
         if not (found := re.search(r"Loaded image ID: (\S+)", said)):
             raise Failed(
@@ -154,13 +158,15 @@ class Daemon:
         return found[1]
 
 
-def _id_note(image: Image, store: Store) -> Path:
+def _id_file(image: Image, store: Store) -> Path:
     return store.folder("docker") / image.digest.removeprefix("sha256:")
 
 
-def _archive(image: Image, layers: Sequence[Layer], update: progress.Update) -> Iterator[bytes]:
+def _stream_archive(
+    image: Image, layers: Sequence[Layer], update: progress.Update
+) -> Iterator[bytes]:
     """What `docker load` reads, holding only `layers`."""
-    config = f"{hashlib.sha256(image.config).hexdigest()}.json"
+    config = image.digest.removeprefix("sha256:") + ".json"
     names = [f"{layer.sha256}.tar" for layer in image.layers]
     manifest = json.dumps([{"Config": config, "RepoTags": None, "Layers": names}]).encode()
     for name, content in (("manifest.json", manifest), (config, image.config)):

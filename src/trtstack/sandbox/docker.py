@@ -1,4 +1,4 @@
-"""Commands in a Docker container."""
+"""Runs commands in a Docker container."""
 
 import logging
 import os
@@ -13,7 +13,7 @@ from trtstack import process
 from trtstack.errors import Failed
 from trtstack.process import Completed
 from trtstack.sandbox import gpu
-from trtstack.sandbox.daemon import Daemon, explained
+from trtstack.sandbox.daemon import Daemon, explain_errors
 from trtstack.sandbox.model import HOSTNAME, Invocation, Mount, not_found
 
 log = logging.getLogger(__name__)
@@ -31,11 +31,12 @@ class DockerSandbox:
         return mount.target
 
     def run(self, invocation: Invocation) -> Completed:
-        from docker.errors import APIError
+        from docker.errors import APIError  # noqa: PLC0415 (docker)
 
-        with explained(f"run {invocation.argv[0]}"):
+        with_gpu = invocation.gpu and self._daemon.os == "linux" and gpu.present()
+        with explain_errors(f"run {invocation.argv[0]}"):
             try:
-                return self._run(invocation, invocation.gpu and self._has_gpu())
+                return self._run(invocation, with_gpu)
             except APIError as error:
                 reason = str(error.explanation)
                 if "executable file not found" in reason or "no such file or directory" in reason:
@@ -44,9 +45,6 @@ class DockerSandbox:
                     raise
             log.warning("Docker cannot hand over the GPU; install the NVIDIA Container Toolkit")
             return self._run(invocation, with_gpu=False)
-
-    def _has_gpu(self) -> bool:
-        return self._daemon.os == "linux" and gpu.present()
 
     def _run(self, invocation: Invocation, with_gpu: bool) -> Completed:
         cli = shutil.which("docker") if invocation.interactive else None
@@ -60,7 +58,7 @@ class DockerSandbox:
 
     @contextmanager
     def _container(self, invocation: Invocation, with_gpu: bool, has_input: bool) -> Iterator[str]:
-        from docker import errors, types
+        from docker import errors, types  # noqa: PLC0415 (docker)
 
         mounts = [
             types.Mount(self.place(m), str(m.source.resolve()), "bind", read_only=not m.writable)

@@ -10,7 +10,7 @@ _DRIVER_LIBRARY = re.compile(r"^\s*(lib(?:cuda|dxcore|nvidia-[\w-]+)\.so\S*) .*6
 
 
 def devices() -> list[Path]:
-    """WSL has one device for all GPUs."""
+    """The GPUs' device files. WSL has one for all."""
     return [*Path("/dev").glob("nvidia*"), *Path("/dev").glob("dxg")]
 
 

@@ -11,8 +11,6 @@ from trtstack.errors import Failed
 from trtstack.process import Completed
 
 HOSTNAME = "trtstack"
-OWN_PYTHON = {"PYTHONPATH": None, "PYTHONHOME": None, "PYTHONNOUSERSITE": "1"}
-"""Keeps this machine's Python packages out of an exported folder's Python."""
 
 
 class NoSandbox(Failed):
@@ -69,7 +67,7 @@ def run_on_host(
 
 
 def not_found(program: str) -> Completed:
-    """As a shell says it."""
+    """The result that a shell gives for a missing program."""
     return Completed(127, stderr=f"{program}: not found\n")
 
 

@@ -16,7 +16,7 @@ from trtstack.store.store import Store
 
 @contextmanager
 def image_sandbox(image: Image, store: Store) -> Iterator[Sandbox]:
-    """Docker where a daemon answers, else bubblewrap."""
+    """A sandbox for the image: Docker where a daemon answers, else bubblewrap."""
     system, architecture = image.document["os"], image.document["architecture"]
     _require_processor(architecture)
     docker = daemon.find()
@@ -30,7 +30,7 @@ def image_sandbox(image: Image, store: Store) -> Iterator[Sandbox]:
 
 
 def _require_processor(architecture: str) -> None:
-    """Docker Desktop always emulates; Linux does where qemu is registered with the kernel."""
+    """Refuse a processor that is not emulated. Docker Desktop emulates all, Linux needs qemu."""
     if sys.platform != "linux" or architecture == platforms.host().architecture:
         return
     machines = {p.architecture: p.machine for p in platforms.PLATFORMS.values()}

@@ -172,7 +172,7 @@ class _Reader:
         return frozenset(exports), frozenset(imports)
 
     def _symbol_count(self) -> int:
-        """No tag states it. The section headers do, and without them the hash table implies it."""
+        """Count the symbols by the section headers, or else the hash table. No tag states it."""
         offset, count = self.sections
         if offset + count * struct.calcsize(self.order + self.layout.section) <= len(self.content):
             for kind, size in self._table(self.layout.section, offset, count):

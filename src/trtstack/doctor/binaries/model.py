@@ -24,14 +24,14 @@ class Need:
 @dataclass(frozen=True, eq=False)
 class Binary:
     path: str
-    """With every link followed."""
+    """Its path, with every link followed."""
     format: Format
     machine: str
     is_program: bool
     needs: tuple[Need, ...] = ()
     exports: frozenset[str] = frozenset()
     imports: frozenset[str] = frozenset()
-    """Without weak symbols."""
+    """The symbols that it needs, without weak ones."""
     soname: str | None = None
     interpreter: str | None = None
     rpath: tuple[str, ...] = ()

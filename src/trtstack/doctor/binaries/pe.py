@@ -62,7 +62,7 @@ def _symbols(entry: Any) -> frozenset[str]:
 
 
 def _mingw_delay_imports(pe: Any) -> Iterator[str]:
-    """GNU ld leaves their descriptors among the code, and enters them in no directory."""
+    """The delay imports that GNU ld leaves among the code, and enters in no directory."""
     if pe.OPTIONAL_HEADER.MajorLinkerVersion != _GNU_LD or _entries(pe, "DELAY_IMPORT"):
         return
     for section in pe.sections[:1]:
@@ -74,7 +74,7 @@ def _mingw_delay_imports(pe: Any) -> Iterator[str]:
 
 
 def _exports(pe: Any) -> Iterator[str]:
-    """pefile's own list is slow, and stops short of a large C++ library's."""
+    """The exported names and ordinals. pefile's list is slow, and cut short in a large DLL."""
     directory = pe.OPTIONAL_HEADER.DATA_DIRECTORY[_EXPORTS]
     if not directory.VirtualAddress:
         return

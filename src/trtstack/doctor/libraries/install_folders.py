@@ -32,11 +32,17 @@ def find_folders(machine: Machine) -> list[str]:
 def find_versions(machine: Machine, name: str, around: tuple[str, ...]) -> list[str]:
     """Every version of this library that is near the folders `around`, or in a usual place."""
     stem = parse_name(name).stem
-    tops = [machine.stack.root] if machine.stack else [*_tops(around), *find_folders(machine)]
-    return list(dict.fromkeys(path for top in tops for path in _index(machine, top).get(stem, ())))
+    tops = (
+        [machine.stack.root]
+        if machine.stack
+        else [*_enclosing_folders(around), *find_folders(machine)]
+    )
+    return list(
+        dict.fromkeys(path for top in tops for path in _index_libraries(machine, top).get(stem, ()))
+    )
 
 
-def _tops(folders: tuple[str, ...]) -> list[str]:
+def _enclosing_folders(folders: tuple[str, ...]) -> list[str]:
     """The folder that holds them all, or the parent of each. Never one as wide as /usr or C:/."""
     shared = posixpath.commonprefix([f"{folder}/" for folder in folders]).rpartition("/")[0]
     if len(set(folders)) > 1 and shared.count("/") > 1:
@@ -46,7 +52,7 @@ def _tops(folders: tuple[str, ...]) -> list[str]:
 
 
 @cache_by_path
-def _index(machine: Machine, top: str) -> dict[str, list[str]]:
+def _index_libraries(machine: Machine, top: str) -> dict[str, list[str]]:
     by_stem: dict[str, list[str]] = {}
     for path in machine.files.walk(top, _DEPTH, _LIMIT):
         if ".so" in path or path.lower().endswith(".dll"):

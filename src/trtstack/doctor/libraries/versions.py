@@ -37,7 +37,7 @@ class Version:
         return dotted(self.parts) + (", by its folder's name" if self.from_folder else "")
 
     def differs(self, other: "Version", places: int = 4) -> bool:
-        """In the numbers that both give."""
+        """Whether they differ in the numbers that both give."""
         return any(a != b for a, b in zip(self.parts[:places], other.parts, strict=False))
 
     def is_older(self, other: "Version") -> bool:
@@ -49,7 +49,7 @@ def version_of(machine: Machine, path: str) -> Version:
     real = machine.files.real(path) or path
     binary = machine.binary(path)
     name = identify(machine, path)
-    told = list(_stated(binary, name)) if binary else []
+    told = list(_of_binary(binary, name)) if binary else []
     if name.is_stack_library:
         # A version resource may hold CUDA's version, or a number that is no version at all.
         told = [parts for parts in told if name.version[:1] in ((), parts[:1])]
@@ -70,7 +70,7 @@ def version_of(machine: Machine, path: str) -> Version:
 
 @cache_by_path
 def identify(machine: Machine, path: str) -> Name:
-    """A link such as libnvinfer.so has less in its name than the file or its SONAME has."""
+    """Which library a file is, by the most telling of its path, SONAME and real name."""
     binary = machine.binary(path)
     texts = (path, binary.soname, binary.path) if binary else (path,)
     names = [parse_name(text) for text in texts if text]
@@ -79,7 +79,7 @@ def identify(machine: Machine, path: str) -> Name:
     return next((name for name in names if name.family and name.version), names[0])
 
 
-def _stated(binary: Binary, name: Name) -> Iterator[tuple[int, ...]]:
+def _of_binary(binary: Binary, name: Name) -> Iterator[tuple[int, ...]]:
     if name.family in ("TensorRT", "TensorRT-RTX"):
         marked = (symbol for symbol in binary.exports if "tensorrt_version_" in symbol)
         yield from (numbers(found[1]) for s in marked if (found := _VERSION_SYMBOL.match(s)))
@@ -96,7 +96,7 @@ def _stated(binary: Binary, name: Name) -> Iterator[tuple[int, ...]]:
 
 
 def _of_wheel(machine: Machine, path: str) -> Iterator[tuple[int, ...]]:
-    """The wheel whose RECORD lists the file, or with no RECORD the one of its package's name."""
+    """The version of the wheel whose RECORD lists the file, or else of its package's name."""
     files = machine.files
     for depth in range(2, _NEAR + 1):
         site, package, *rest = path.rsplit("/", depth) if path.count("/") > depth else ("", "")
@@ -116,7 +116,7 @@ def _of_header(machine: Machine, path: str, name: Name) -> Iterator[tuple[int, .
 
 
 def _of_folders(path: str, name: Name, known: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-    """As in TensorRT-8.5.1.7/lib and CUDA/v11.8/bin. A bare number needs a major to fit."""
+    """Versions in folders' names, as in CUDA/v11.8/bin. A bare one needs a known major."""
     folders = path.lower().split("/")[:-1][-_NEAR:]
     keyword = _KEYWORDS[str(name.family)]
     filler = r"(?:[-_ /v]|windows|linux|x86_64|x64|sbsa|enterprise)*"
@@ -137,7 +137,7 @@ def describe(machine: Machine, path: str) -> str:
 
 
 def are_different(machine: Machine, first: str, second: str) -> bool:
-    """By their versions, and where those leave it open, by their bytes."""
+    """Whether two files differ: by their versions, or else by their bytes."""
     ours, theirs = version_of(machine, first), version_of(machine, second)
     # A CUDA library has numbers of its own, and a folder's are the toolkit's.
     alike = ours.from_folder == theirs.from_folder or identify(machine, first).family != "CUDA"

@@ -5,55 +5,18 @@ import posixpath
 import re
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from trtstack.checks import Severity
 from trtstack.doctor.binaries.model import Binary, Need, Unreadable
 from trtstack.doctor.libraries.names import parse_name
 from trtstack.doctor.loaders.linux import LinuxOrder
-from trtstack.doctor.loaders.model import Load, Location, SearchOrder
-from trtstack.doctor.loaders.on_demand import Opened, named_in, opened_by
+from trtstack.doctor.loaders.model import Load, Location, Process, Program, SearchOrder
+from trtstack.doctor.loaders.on_demand import OnDemand, named_in, opened_by
 from trtstack.doctor.loaders.windows import WindowsOrder
 from trtstack.doctor.machine import Machine
 
 HOST = "the host's driver"
-
-
-@dataclass(frozen=True)
-class Program:
-    """What starts a process."""
-
-    path: str
-    """A program, or a library that some program will load."""
-    package: str | None = None
-    """The Python package that it imports."""
-    modules: tuple[str, ...] = ()
-    """What it then opens by path."""
-    preloaded: tuple[str, ...] = ()
-    """Files that the package loads first, so that they win over any search."""
-    added: tuple[str, ...] = ()
-    """Folders in which the package itself finds what the loader does not."""
-    by_name: bool = False
-    """A library that is examined as the copy that any program would get."""
-    named: bool = False
-    """The user asked about it."""
-    optional: bool = False
-    """The stack may never run it, so its troubles are warnings."""
-
-    @property
-    def label(self) -> str:
-        return f"{self.path} (import {self.package})" if self.package else self.path
-
-
-@dataclass
-class Process:
-    program: Program
-    loads: list[Load] = field(default_factory=list)
-    """In the order of loading, the program first."""
-
-    @property
-    def loaded(self) -> list[tuple[Load, Binary]]:
-        return [(load, load.binary) for load in self.loads if load.binary]
 
 
 def follow(machine: Machine, program: Program) -> Process:
@@ -84,18 +47,18 @@ class _Loader:
         self.by_name: dict[str, Load] = {}
         self.by_file: dict[str, Load] = {}
         self.now: deque[Load] = deque()
-        self.later: deque[tuple[Load, Opened]] = deque()
+        self.later: deque[tuple[Load, OnDemand]] = deque()
 
     def run(self) -> list[Load]:
         self._add(self.first)
         if self.program.by_name:
             self._rank_first()
         if self.binary.is_program and self.binary.interpreter:
-            self._ask(self.first, Need(self.binary.interpreter))
+            self._require(self.first, Need(self.binary.interpreter))
         if self.binary.format == "elf":
             for name in re.findall(r"[^\s:]+", self.machine.env.get("LD_PRELOAD", "")):
-                self._ask(self.first, Need(name), "warning")
-        opened: list[Opened] = [(Need(path, "opened"), "error") for path in self.program.modules]
+                self._require(self.first, Need(name), "warning")
+        opened: list[OnDemand] = [(Need(path, "opened"), "error") for path in self.program.modules]
         opened += named_in(self.machine, self.binary) if self.program.named else []
         self.later.extend((self.first, one) for one in opened)
         while self.now or self.later:
@@ -103,10 +66,11 @@ class _Loader:
                 self._expand(self.now.popleft())
             else:
                 asker, (need, absence) = self.later.popleft()
-                self._ask(asker, need, absence)
+                self._require(asker, need, absence)
         return self.loads
 
     def _rank_first(self) -> None:
+        """Note how any program would find the library examined, and which copies it beats."""
         anyone = replace(self.first, binary=replace(self.binary, rpath=(), runpath=None))
         places = [p for p in self._candidates(Load(Need(self.first.name)), anyone) if not p.chosen]
         if places and self.machine.files.real(places[0].path) == self.binary.path:
@@ -119,7 +83,7 @@ class _Loader:
             return
         for need in load.binary.needs:
             if need.how == "linked":
-                self._ask(load, need)
+                self._require(load, need)
             elif not load.place.system:
                 self.later.append((load, (need, "error")))
         self.later.extend((load, one) for one in opened_by(self.machine, load.path, load.binary))
@@ -135,7 +99,7 @@ class _Loader:
             self.by_name.setdefault(self._key(own or load.path), load)
             self.now.append(load)
 
-    def _ask(self, asker: Load, need: Need, absence: Severity | None = "error") -> None:
+    def _require(self, asker: Load, need: Need, absence: Severity | None = "error") -> None:
         key = self._key(need.name)
         known = next(iter(fnmatch.filter(self.by_name, key)), key) if "*" in key else key
         load = self.by_name.get(known)
@@ -160,7 +124,7 @@ class _Loader:
             if load.place:
                 load.losers.append(place)
             else:
-                self._try(load, place)
+                self._try_file(load, place)
         if not load.place and self.machine.stack and parse_name(load.name).family == "driver":
             load.supplier = HOST
         return load
@@ -190,14 +154,12 @@ class _Loader:
             real = self.machine.files.real(folder.path) or folder.path
             if real not in seen:
                 seen.add(real)
-                load.searched.append(
-                    folder := Location(real, folder.via, folder.system, folder.chosen)
-                )
+                load.searched.append(folder := folder._replace(path=real))
                 for path in self.order.find(folder, name):
-                    yield Location(path, folder.via, folder.system, folder.chosen)
+                    yield folder._replace(path=path)
 
-    def _try(self, load: Load, place: Location) -> None:
-        """A file for another processor is passed over. Any other bad file ends the search."""
+    def _try_file(self, load: Load, place: Location) -> None:
+        """Take the file, unless it is for another processor. Any other fault ends the search."""
         try:
             binary = self.machine.read(place.path)
         except Unreadable as error:

@@ -35,9 +35,11 @@ class LinuxOrder:
         places = []
         if asker.binary.runpath is None:
             for load in reversed(asker.chain):
-                places += self._own(load, load.binary.rpath if load.binary else (), "RPATH")
+                places += self._expand_rpath(
+                    load, load.binary.rpath if load.binary else (), "RPATH"
+                )
         places += [Location(folder, "LD_LIBRARY_PATH") for folder in self._machine.library_path]
-        places += self._own(asker, asker.binary.runpath or (), "RUNPATH")
+        places += self._expand_rpath(asker, asker.binary.runpath or (), "RUNPATH")
         if asker.binary.default_folders:
             places += [Location(CACHE, "the loader's cache", system=True), *self._defaults]
         return places
@@ -48,7 +50,7 @@ class LinuxOrder:
         real = (files.real(f"{top}/{lib}") for lib in self._libs for top in ("", "/usr"))
         return [Location(f, "a default folder", system=True) for f in dict.fromkeys(real) if f]
 
-    def _own(self, load: Load, entries: tuple[str, ...], tag: str) -> list[Location]:
+    def _expand_rpath(self, load: Load, entries: tuple[str, ...], tag: str) -> list[Location]:
         return [
             Location(folder, f"the {tag} of {load.name}", chosen=True)
             for entry in entries
@@ -77,7 +79,7 @@ def _substitute(text: str, values: dict[str, str]) -> str:
 
 @cache_by_path
 def read_cache(files: Files, path: str) -> dict[str, list[str]]:
-    """Names and their files. The loader too goes on without a cache that it cannot read."""
+    """Each name's files in ld.so.cache. As for the loader, a damaged cache is an empty one."""
     raw = files.head(path, _CACHE_LIMIT)
     if _CACHE_MAGIC not in raw:
         return {}

@@ -1,14 +1,13 @@
-"""What the two loaders' search orders have in common."""
+"""A process as its loader builds it, and what a search order must answer."""
 
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from trtstack.checks import Severity
 from trtstack.doctor.binaries.model import Binary, Need
 
 
-@dataclass(frozen=True)
-class Location:
+class Location(NamedTuple):
     """A folder that is searched, or a file that is found there."""
 
     path: str
@@ -55,12 +54,49 @@ class Load:
 
     @property
     def chain(self) -> "list[Load]":
-        """From the program down to this library."""
+        """Each load from the program down to this library."""
         return [*(self.parent.chain if self.parent else []), self]
 
     @property
     def is_missing(self) -> bool:
         return not self.place and not self.supplier
+
+
+@dataclass(frozen=True)
+class Program:
+    """What starts a process."""
+
+    path: str
+    """A program, or a library that some program will load."""
+    package: str | None = None
+    """The Python package that it imports."""
+    modules: tuple[str, ...] = ()
+    """What it then opens by path."""
+    preloaded: tuple[str, ...] = ()
+    """Files that the package loads first, so that they win over any search."""
+    added: tuple[str, ...] = ()
+    """Folders in which the package itself finds what the loader does not."""
+    by_name: bool = False
+    """A library that is examined as the copy that any program would get."""
+    named: bool = False
+    """The user asked about it."""
+    optional: bool = False
+    """The stack may never run it, so its troubles are warnings."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.path} (import {self.package})" if self.package else self.path
+
+
+@dataclass
+class Process:
+    program: Program
+    loads: list[Load] = field(default_factory=list)
+    """In the order of loading, the program first."""
+
+    @property
+    def loaded(self) -> list[tuple[Load, Binary]]:
+        return [(load, load.binary) for load in self.loads if load.binary]
 
 
 class SearchOrder(Protocol):
@@ -72,7 +108,7 @@ class SearchOrder(Protocol):
         """Who provides this name with no search."""
 
     def folders(self, asker: Load) -> list[Location]:
-        """In order."""
+        """The folders to search for what `asker` needs, in order."""
 
     def find(self, folder: Location, name: str) -> list[str]: ...
 

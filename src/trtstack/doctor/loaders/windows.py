@@ -9,14 +9,13 @@ from trtstack.doctor.loaders.model import Load, Location
 from trtstack.doctor.machine import Machine
 
 _SYSTEM_NAMES = ("system32", "syswow64", "system")
-_SYSTEM = "a system folder"
 
 
 class WindowsOrder:
     any_case = True
 
     def __init__(self, machine: Machine, first: str, architecture: str, for_python: bool) -> None:
-        """`first` is the program, or the DLL that is examined without one."""
+        """`first` is the program, or a DLL examined without one."""
         self._machine, self._for_python = machine, for_python
         self._home = posixpath.dirname(first)
         self._in_python = first.lower().endswith(".pyd")
@@ -29,14 +28,14 @@ class WindowsOrder:
 
     def folders(self, asker: Load) -> list[Location]:
         home = Location(self._home, "the program's folder", chosen=True)
-        system = [Location(folder, _SYSTEM, system=True) for folder in self._system]
+        system = [Location(folder, "a system folder", system=True) for folder in self._system]
         module = next((load for load in asker.chain if load.need.how == "opened"), asker.chain[0])
         if self._for_python and module.binary and not module.binary.is_program:
             own = Location(posixpath.dirname(module.path), "the module's folder", chosen=True)
             # conda's Python adds this folder when it starts.
             conda = self._machine.files.glob(self._home, "Library/bin", any_case=True)
             return [own, home, *(Location(f, "conda's DLL folder") for f in conda), *system]
-        if self._machine.platform.os == "windows" and not self._machine.stack:
+        if self._machine.platform.binary_format == "pe" and not self._machine.stack:
             system.append(Location(self._machine.cwd, "the current folder"))
         return [home, *system, *(Location(folder, "PATH") for folder in self._machine.program_path)]
 
@@ -48,7 +47,7 @@ class WindowsOrder:
 
 
 def system_folders(machine: Machine, home: str, architecture: str) -> list[str]:
-    """Away from Windows, they are known by their names: on the search path, or around it."""
+    """Windows' own folders, in order. On another system they are known by their names."""
     if machine.stack:
         return []
     files = machine.files

@@ -10,7 +10,7 @@ from trtstack.doctor.finding import Finding
 from trtstack.doctor.hardware import Hardware
 from trtstack.doctor.libraries.names import dotted
 from trtstack.doctor.libraries.versions import describe, identify, version_of
-from trtstack.doctor.loaders.follow import Process
+from trtstack.doctor.loaders.model import Process
 from trtstack.doctor.machine import Machine
 from trtstack.doctor.rules.mixed import vendor_libraries
 
@@ -20,8 +20,10 @@ _NEEDS_AVX = re.compile(
 _DRIVERS = {"linux": "libcuda.so.1", "windows": "nvcuda.dll"}
 
 
-def driver(machine: Machine, process: Process, hardware: Hardware) -> Iterator[Finding]:
-    """The driver that the process loads, or else this machine's, against the CUDA that it loads."""
+def check_driver_version(
+    machine: Machine, process: Process, hardware: Hardware
+) -> Iterator[Finding]:
+    """Check the driver that the process loads, or else this machine's, against its CUDA."""
     if not process.loaded:
         return
     os = "windows" if process.loaded[0][1].format == "pe" else "linux"
@@ -31,23 +33,23 @@ def driver(machine: Machine, process: Process, hardware: Hardware) -> Iterator[F
         return
     for load in vendor_libraries(machine, process):
         name = identify(machine, load.path)
-        if len(name.cuda_majors) == 1:
-            own = version_of(machine, load.path).parts[:2] if name.stem == "cudart" else ()
-            cuda = dotted(own or name.cuda_majors)
-            yield from old_driver(version, cuda, os, load.path, describe(machine, load.path))
+        if len(name.cuda_majors) != 1:
+            continue
+        own = version_of(machine, load.path).parts[:2] if name.stem == "cudart" else ()
+        cuda = dotted(own or name.cuda_majors)
+        floor = facts.drivers(cuda if "." in cuda else f"{cuda}.0", os)[0].value
+        if floor and below(version, floor):
+            title = describe(machine, load.path)
+            message = f"The NVIDIA driver, {version}, is too old: {title} needs {floor} or later."
+            fix = f"Upgrade the driver to {floor} or later, or use an older CUDA."
+            yield Finding("error", _DRIVERS[os], load.path, message, fix, ("driver", floor))
 
 
-def old_driver(version: str, cuda: str, os: str, user: str, title: str) -> Iterator[Finding]:
-    floor = facts.drivers(cuda if "." in cuda else f"{cuda}.0", os)[0].value
-    if floor and below(version, floor):
-        message = f"The NVIDIA driver, {version}, is too old: {title} needs {floor} or later."
-        fix = f"Upgrade the driver to {floor} or later, or use an older CUDA."
-        yield Finding("error", _DRIVERS[os], user, message, fix, ("driver", floor))
-
-
-def no_driver(machine: Machine, process: Process, hardware: Hardware) -> Iterator[Finding]:
-    """For a whole machine. One program may be examined on a machine where it is never to run."""
-    for load in process.loads:
+def check_driver_present(
+    machine: Machine, processes: list[Process], hardware: Hardware
+) -> Iterator[Finding]:
+    """Warn of a whole machine with no driver. One program may be meant to run elsewhere."""
+    for load in (load for process in processes for load in process.loads):
         optional = load.name == _DRIVERS[machine.platform.os] and not load.absence
         if optional and load.is_missing and not hardware.driver:
             message = f"This machine has no NVIDIA driver ({load.name}), so nothing can use a GPU."
@@ -55,8 +57,8 @@ def no_driver(machine: Machine, process: Process, hardware: Hardware) -> Iterato
             yield Finding("warning", load.name, load.needed_by, message, fix, ("no driver",))
 
 
-def avx(path: str, user: str, hardware: Hardware) -> Iterator[Finding]:
-    """For a library, a wheel or an archive."""
+def check_avx(path: str, user: str, hardware: Hardware) -> Iterator[Finding]:
+    """Check that the CPU has AVX, if this library, wheel or archive needs it."""
     name = posixpath.basename(path)
     if hardware.avx is False and _NEEDS_AVX.match(name) and "noavx" not in path.lower():
         message = f"{path} needs AVX, which this CPU lacks: it stops at an illegal instruction."
@@ -64,8 +66,8 @@ def avx(path: str, user: str, hardware: Hardware) -> Iterator[Finding]:
         yield Finding("error", name, user, message, fix, ("avx",))
 
 
-def toolkit(machine: Machine) -> Iterator[Finding]:
-    """Build tools take nvcc from PATH, and headers and libraries from these variables."""
+def check_toolkit(machine: Machine) -> Iterator[Finding]:
+    """Check that the nvcc on PATH and the variables that name headers mean one toolkit."""
     files, nvcc = machine.files, machine.which("nvcc")
     for variable in ("CUDA_PATH", "CUDA_HOME"):
         if not (value := machine.env.get(variable, "").strip('"')):
@@ -75,7 +77,7 @@ def toolkit(machine: Machine) -> Iterator[Finding]:
             yield Finding("warning", "nvcc", variable, message, f"Correct or unset {variable}.")
         elif nvcc:
             own = (files.real(nvcc) or nvcc).rsplit("/", 2)[0]
-            ours, theirs = toolkit_version(machine, own), toolkit_version(machine, home)
+            ours, theirs = _toolkit_version(machine, own), _toolkit_version(machine, home)
             nested = f"{home}/".startswith(f"{own}/") and own.count("/") > 1
             if own == home or (ours == theirs if ours and theirs else nested):
                 continue
@@ -88,7 +90,7 @@ def toolkit(machine: Machine) -> Iterator[Finding]:
             yield Finding("warning", "nvcc", variable, message, fix)
 
 
-def toolkit_version(machine: Machine, home: str) -> str | None:
+def _toolkit_version(machine: Machine, home: str) -> str | None:
     files = machine.files
     for nvcc in files.glob(home, "bin/nvcc") + files.glob(home, "bin/nvcc.exe"):
         for release in files.scan(nvcc, rb"release (\d+\.\d+), V"):

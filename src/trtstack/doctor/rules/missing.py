@@ -10,9 +10,8 @@ from trtstack.doctor.finding import Finding, list_first
 from trtstack.doctor.libraries import install_folders
 from trtstack.doctor.libraries.names import is_stub, parse_name, provider
 from trtstack.doctor.libraries.versions import describe, identify, version_of
-from trtstack.doctor.loaders.follow import Process
 from trtstack.doctor.loaders.linux import CACHE, read_cache
-from trtstack.doctor.loaders.model import Load
+from trtstack.doctor.loaders.model import Load, Process
 from trtstack.doctor.machine import Machine
 
 _VERBS = {
@@ -26,9 +25,9 @@ _BUILDS, _RUNS = "createInferBuilder_INTERNAL", "createInferRuntime_INTERNAL"
 def check(machine: Machine, process: Process) -> Iterator[Finding]:
     for load in process.loads:
         if load.fault:
-            yield _unloadable(load)
+            yield _report_fault(load)
         elif load.skipped and load.parent:
-            yield from _foreign(process, load, load.parent)
+            yield from _report_architecture(process, load, load.parent)
         elif load.is_missing and load.parent:
             yield from _Missing(machine, process, load, load.parent).findings()
 
@@ -39,7 +38,7 @@ def _chain(process: Process, load: Load) -> str:
     return " > ".join([f"{first} (import {package})" if package else first, *rest])
 
 
-def _unloadable(load: Load) -> Finding:
+def _report_fault(load: Load) -> Finding:
     source = provider(load.name)
     again = f"Replace it with the file from {source}." if source else "Get a good copy of it."
     message = f"{load.path} {load.fault}."
@@ -52,13 +51,13 @@ def _unloadable(load: Load) -> Finding:
     return Finding("error", load.name, load.needed_by, message, again, ("fault", load.path))
 
 
-def _foreign(process: Process, load: Load, asker: Load) -> Iterator[Finding]:
+def _report_architecture(process: Process, load: Load, asker: Load) -> Iterator[Finding]:
     assert asker.binary
     place, architecture = load.skipped[0]
     wanted = asker.binary.machine
     message = (
-        f"{place.path} has the wrong architecture: it is for {_spelled(architecture)}, and "
-        f"{asker.name} is for {_spelled(wanted)}."
+        f"{place.path} has the wrong architecture: it is for {_spell(architecture)}, and "
+        f"{asker.name} is for {_spell(wanted)}."
     )
     about = ("architecture", place.path)
     if load.is_missing:
@@ -71,7 +70,7 @@ def _foreign(process: Process, load: Load, asker: Load) -> Iterator[Finding]:
         yield Finding("info", load.name, asker.path, message, fix, about)
 
 
-def _spelled(architecture: str) -> str:
+def _spell(architecture: str) -> str:
     return {"x86": "x86 (32-bit)", "x86_64": "x86_64 (64-bit)"}.get(architecture, architecture)
 
 
@@ -79,15 +78,16 @@ class _Missing:
     def __init__(self, machine: Machine, process: Process, load: Load, asker: Load) -> None:
         assert asker.binary
         self.machine, self.process, self.load, self.asker = machine, process, load, asker
-        self.windows = asker.binary.format == "pe"
+        self.format = asker.binary.format
+        self.windows = self.format == "pe"
         self.wanted = parse_name(load.name)
         self.variable = "PATH" if self.windows else "LD_LIBRARY_PATH"
-        self.other_versions = [p for p in self._searchable(load.name) if not self._fits(p)]
+        self.other_versions = [p for p in self._find_searched(load.name) if not self._fits(p)]
 
     def _fits(self, path: str) -> bool:
         return fnmatch.fnmatchcase(posixpath.basename(path).lower(), self.load.name.lower())
 
-    def _searchable(self, name: str) -> list[str]:
+    def _find_searched(self, name: str) -> list[str]:
         """The versions of a library that are in the searched folders, one name for each file."""
         files, stem = self.machine.files, parse_name(name).stem
         folders = [place.path for place in self.load.searched]
@@ -98,11 +98,10 @@ class _Missing:
         return list({files.real(path): path for path in sorted(same, key=len)[::-1]}.values())
 
     def _usable(self, path: str) -> bool:
-        binary, ours = self.machine.binary(path), self.asker.binary
-        return bool(binary and ours and binary.format == ours.format)
+        return (binary := self.machine.binary(path)) is not None and binary.format == self.format
 
-    def _elsewhere(self) -> list[str]:
-        given = self.machine.search_path("pe" if self.windows else "elf")
+    def _find_unsearched(self) -> list[str]:
+        given = self.machine.search_path(self.format)
         files = self.machine.files
         around = (posixpath.dirname(self.process.program.path), *given)
         paths = [
@@ -114,7 +113,7 @@ class _Missing:
         return list(dict.fromkeys(p for p in fitting if not is_stub(p, self.machine.binary(p))))
 
     def _severity(self) -> Severity | None:
-        """A library that is opened on demand is an error where something shows that it is meant."""
+        """How grave it is. For one opened on demand, an error if something shows it is meant."""
         load = self.load
         if load.absence == "error":
             return "error"
@@ -130,12 +129,12 @@ class _Missing:
                 return None
         if self.other_versions and self.wanted.version:
             return "error"
-        if load.absence == "warning" and (self._elsewhere() or self._is_named_part()):
+        if load.absence == "warning" and (self._find_unsearched() or self._is_named_part()):
             return "error"
         return load.absence
 
     def _is_named_part(self) -> bool:
-        """Which parts cuDNN has differs by release, and its main library names them."""
+        """Whether cuDNN's main library names this part. The parts differ by release."""
         cudnn = self.wanted.family == identify(self.machine, self.asker.path).family == "cuDNN"
         name = re.escape(self.load.name).encode()
         return cudnn and bool(self.machine.files.scan(self.asker.path, name))
@@ -143,7 +142,7 @@ class _Missing:
     def findings(self) -> Iterator[Finding]:
         if not (severity := self._severity()):
             return
-        load, asker, elsewhere = self.load, self.asker, self._elsewhere()
+        load, asker, elsewhere = self.load, self.asker, self._find_unsearched()
         name = posixpath.basename(elsewhere[0]) if elsewhere and "*" in load.name else load.name
         lines = [
             f"{load.need.name if '/' in load.need.name else name} is missing. "
@@ -155,7 +154,7 @@ class _Missing:
                 else []
             ),
             f"Chain: {_chain(self.process, load)}",
-            *([f"Searched: {self._searched()}"] if load.searched else []),
+            *([f"Searched: {self._list_searched()}"] if load.searched else []),
         ]
         about = ("missing", load.name.lower(), asker.binary.path if asker.binary else "")
         yield Finding(severity, name, asker.path, "\n".join(lines), self._fix(elsewhere), about)
@@ -187,14 +186,14 @@ class _Missing:
         if not identify(self.machine, self.asker.path).is_stack_library:
             return None
         ours = version_of(self.machine, self.asker.path)
-        for path in self._searchable(self.asker.name):
+        for path in self._find_searched(self.asker.name):
             needs = [parse_name(need.name).stem for need in self.machine.read(path).needs]
             differs = version_of(self.machine, path).differs(ours, places=1)
             if differs and self.wanted.stem not in needs and self.load.need.how != "opened":
                 return path
         return None
 
-    def _searched(self) -> str:
+    def _list_searched(self) -> str:
         exists = self.machine.files.real
         places = [p for p in self.load.searched if exists(p.path) or not (p.chosen or p.system)]
         return ", ".join(p.path + ("" if exists(p.path) else " (does not exist)") for p in places)

@@ -8,8 +8,7 @@ from trtstack.checks import Severity
 from trtstack.doctor.finding import Finding
 from trtstack.doctor.libraries.names import is_stub
 from trtstack.doctor.libraries.versions import are_different, describe, identify, version_of
-from trtstack.doctor.loaders.follow import Process
-from trtstack.doctor.loaders.model import Load
+from trtstack.doctor.loaders.model import Load, Process
 from trtstack.doctor.machine import Machine
 
 _ENGINE_MAKERS = ("nvinfer", "tensorrt_rtx")
@@ -17,7 +16,7 @@ _CUBLAS = {"cublas", "cublaslt"}
 
 
 def vendor_libraries(machine: Machine, process: Process) -> list[Load]:
-    """Without those whose numbers follow no release: Myelin, stubs, and the stack's own builds."""
+    """The loaded NVIDIA libraries of a release: no Myelin, stub or source build."""
     return [
         load
         for load, binary in process.loaded
@@ -34,11 +33,11 @@ def uses_tensorrt(machine: Machine, process: Process) -> bool:
 
 def check(machine: Machine, process: Process) -> Iterator[Finding]:
     for first, second in itertools.combinations(vendor_libraries(machine, process), 2):
-        if severity := _clash(machine, first.path, second.path):
+        if severity := _grade_clash(machine, first.path, second.path):
             family = str(identify(machine, first.path).family)
             message = (
                 f"Two versions of {family} are mixed in one process, that of "
-                f"{process.program.label}: {_who(machine, first)}, and {_who(machine, second)}."
+                f"{process.program.label}: {_cite(machine, first)}, and {_cite(machine, second)}."
             )
             fix = (
                 f"Take every {family} library from one install, remove the other from the search "
@@ -48,11 +47,11 @@ def check(machine: Machine, process: Process) -> Iterator[Finding]:
             yield Finding(severity, second.name, second.needed_by, message, fix, about)
 
 
-def _who(machine: Machine, load: Load) -> str:
+def _cite(machine: Machine, load: Load) -> str:
     return describe(machine, load.path) + (f" for {load.parent.name}" if load.parent else "")
 
 
-def _clash(machine: Machine, first: str, second: str) -> Severity | None:
+def _grade_clash(machine: Machine, first: str, second: str) -> Severity | None:
     one, other = identify(machine, first), identify(machine, second)
     ours, theirs = version_of(machine, first), version_of(machine, second)
     if one.family != other.family:
@@ -73,8 +72,8 @@ def _clash(machine: Machine, first: str, second: str) -> Severity | None:
     return "warning" if ours.differs(theirs, places=3) else None
 
 
-def between(machine: Machine, processes: Sequence[Process]) -> Iterator[Finding]:
-    """Programs that will share engines, and packages that will share a process, should agree."""
+def check_between(machine: Machine, processes: Sequence[Process]) -> Iterator[Finding]:
+    """Compare programs that will share engines, and packages that will share a process."""
     first_users: dict[tuple[str, str], tuple[Process, Load]] = {}
     for process in processes:
         program = process.program

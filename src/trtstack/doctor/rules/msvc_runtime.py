@@ -8,7 +8,7 @@ from trtstack.checks import Severity
 from trtstack.doctor.binaries.model import Binary
 from trtstack.doctor.finding import Finding, list_first
 from trtstack.doctor.libraries.names import parse_name
-from trtstack.doctor.loaders.follow import Process
+from trtstack.doctor.loaders.model import Process
 from trtstack.doctor.machine import Machine
 
 _SHARED = re.compile(r"(vcruntime|msvcp|msvcr)\d+\w*\.dll|ucrtbased?\.dll|api-ms-win-crt-.*")
@@ -57,7 +57,7 @@ def static_flag(machine: Machine, path: str) -> str | None:
     return None
 
 
-def between_static(machine: Machine, paths: Sequence[str]) -> Iterator[Finding]:
+def check_static(machine: Machine, paths: Sequence[str]) -> Iterator[Finding]:
     flags = {flag: path for path in paths if (flag := static_flag(machine, path))}
     if len(flags) > 1:
         (ours, first), (theirs, second), *_ = flags.items()

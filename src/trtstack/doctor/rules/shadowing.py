@@ -7,8 +7,7 @@ from trtstack.checks import Severity
 from trtstack.doctor.finding import Finding
 from trtstack.doctor.libraries.names import is_stub
 from trtstack.doctor.libraries.versions import are_different, describe, identify, version_of
-from trtstack.doctor.loaders.follow import Process
-from trtstack.doctor.loaders.model import Load, Location
+from trtstack.doctor.loaders.model import Load, Location, Process
 from trtstack.doctor.machine import Machine
 from trtstack.doctor.python_packages import package_folder
 
@@ -18,13 +17,13 @@ def check(machine: Machine, process: Process) -> Iterator[Finding]:
         if not load.place:
             continue
         if is_stub(load.path, binary):
-            yield _stub(machine, load)
+            yield _report_stub(machine, load)
             continue
         if load.name == "libcuda.so.1":
-            yield from _stub_on_the_way(machine, load)
+            yield from _check_earlier_stub(machine, load)
         for loser in rivals(machine, load):
-            if severity := _shadowing(machine, process, load.place, loser):
-                yield _shadowed(machine, load, loser, severity)
+            if severity := _grade(machine, process, load.place, loser):
+                yield _report_shadowing(machine, load, loser, severity)
                 break
 
 
@@ -38,7 +37,7 @@ def rivals(machine: Machine, load: Load) -> Iterator[Location]:
             yield place
 
 
-def _stub(machine: Machine, load: Load) -> Finding:
+def _report_stub(machine: Machine, load: Load) -> Finding:
     real = next(rivals(machine, load), None)
     driver = identify(machine, load.path).family == "driver"
     folder = posixpath.dirname(load.path)
@@ -51,7 +50,7 @@ def _stub(machine: Machine, load: Load) -> Finding:
     fix = f"Take {folder} off the run-time search path, and give it only to the linker (-L)."
     if not folder.endswith("/stubs"):
         fix = f"Remove {load.path}."
-    real = real or _driver_by_its_name(machine, load)
+    real = real or _find_real_driver(machine, load)
     if real:
         message += f", ahead of the real {'driver ' if driver else ''}library {real.path}."
         fix += f" The real one is {real.path}."
@@ -61,8 +60,8 @@ def _stub(machine: Machine, load: Load) -> Finding:
     return Finding("error", load.name, load.needed_by, message, fix, ("stub", target))
 
 
-def _stub_on_the_way(machine: Machine, driver: Load) -> Iterator[Finding]:
-    """The stub has no `.1` in its name, so it catches only what opens the shorter name."""
+def _check_earlier_stub(machine: Machine, driver: Load) -> Iterator[Finding]:
+    """Warn of a stub ahead of the driver. It catches only what opens the name without `.1`."""
     for folder in driver.searched:
         if folder.path == posixpath.dirname(driver.path):
             return
@@ -76,13 +75,13 @@ def _stub_on_the_way(machine: Machine, driver: Load) -> Iterator[Finding]:
                 yield Finding("warning", "libcuda.so", driver.needed_by, message, fix)
 
 
-def _driver_by_its_name(machine: Machine, load: Load) -> Location | None:
-    """A program that asks for libcuda.so has no rival where the driver has only libcuda.so.1."""
+def _find_real_driver(machine: Machine, load: Load) -> Location | None:
+    """The real libcuda.so.1, for a program that asks for libcuda.so."""
     paths = (p for f in load.searched for p in machine.files.find(f.path, f"{load.name}.*"))
     return next((Location(p, "") for p in paths if not is_stub(p, machine.binary(p))), None)
 
 
-def _shadowing(
+def _grade(
     machine: Machine, process: Process, winner: Location, loser: Location
 ) -> Severity | None:
     ours, theirs = version_of(machine, winner.path), version_of(machine, loser.path)
@@ -106,7 +105,7 @@ def _shadowing(
     return "error" if by_accident or (stack and ours.differs(theirs)) else "warning"
 
 
-def _shadowed(machine: Machine, load: Load, loser: Location, severity: Severity) -> Finding:
+def _report_shadowing(machine: Machine, load: Load, loser: Location, severity: Severity) -> Finding:
     assert load.place and load.binary
     winner = load.place
     message = (

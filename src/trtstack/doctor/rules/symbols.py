@@ -9,8 +9,7 @@ from trtstack.doctor.binaries.model import Binary, Need
 from trtstack.doctor.finding import Finding, list_first
 from trtstack.doctor.libraries.names import provider
 from trtstack.doctor.libraries.versions import describe
-from trtstack.doctor.loaders.follow import Process
-from trtstack.doctor.loaders.model import Load
+from trtstack.doctor.loaders.model import Load, Process
 from trtstack.doctor.machine import Machine
 from trtstack.doctor.rules.shadowing import how_to_prefer, rivals
 
@@ -23,22 +22,22 @@ def check(machine: Machine, process: Process) -> Iterator[Finding]:
         for load in process.loads
     )
     for load, binary in process.loaded:
-        lacking = [f for need, to in load.links for f in _of_one(machine, load, need, to)]
+        lacking = [f for need, to in load.links for f in _check_link(machine, load, need, to)]
         yield from lacking
         # ELF does not say whose a symbol is, so any library that was not read may hold it.
         known = all(to.binary for need, to in load.links if need.how == "linked")
         followed = bool(load.links) or not binary.needs
         if binary.format == "elf" and complete and known and followed and not lacking:
-            yield from _undefined(machine, process, load, binary)
+            yield from _check_undefined(machine, process, load, binary)
 
 
-def _of_one(machine: Machine, asker: Load, need: Need, load: Load) -> Iterator[Finding]:
+def _check_link(machine: Machine, asker: Load, need: Need, load: Load) -> Iterator[Finding]:
     if not (binary := load.binary):
         return
     theirs = describe(machine, load.path)
     if absent := sorted(need.symbols - binary.exports):
-        message = f"{theirs} lacks {_symbols(absent)}, which {asker.path} imports from it."
-        yield _finding(machine, asker, load, message, lambda other: need.symbols <= other.exports)
+        message = f"{theirs} lacks {_list_symbols(absent)}, which {asker.path} imports from it."
+        yield _report(machine, asker, load, message, lambda other: need.symbols <= other.exports)
     # The loader only warns where a library has no versions at all.
     if binary.symbol_versions and (unmet := set(need.versions) - binary.symbol_versions):
         wanted = sorted(unmet, key=numbers, reverse=True)
@@ -48,14 +47,14 @@ def _of_one(machine: Machine, asker: Load, need: Need, load: Load) -> Iterator[F
             f"{asker.path} needs the symbol version {list_first(wanted)}, which {theirs} lacks."
         )
         message += f" Its newest is {max(has, key=numbers)}." if has else ""
-        yield _finding(machine, asker, load, message, lambda other: unmet <= other.symbol_versions)
+        yield _report(machine, asker, load, message, lambda other: unmet <= other.symbol_versions)
 
 
-def _symbols(names: list[str]) -> str:
+def _list_symbols(names: list[str]) -> str:
     return f"the symbol{'s' if names[1:] else ''} {list_first(names)}"
 
 
-def _finding(
+def _report(
     machine: Machine, asker: Load, load: Load, message: str, suits: Callable[[Binary], bool]
 ) -> Finding:
     better = next((p for p in rivals(machine, load) if suits(machine.read(p.path))), None)
@@ -73,7 +72,9 @@ def _finding(
     return Finding("error", load.name, asker.path, message, fix)
 
 
-def _undefined(machine: Machine, process: Process, load: Load, binary: Binary) -> Iterator[Finding]:
+def _check_undefined(
+    machine: Machine, process: Process, load: Load, binary: Binary
+) -> Iterator[Finding]:
     absent = binary.imports
     for _, other in process.loaded:
         absent -= other.exports
@@ -82,7 +83,7 @@ def _undefined(machine: Machine, process: Process, load: Load, binary: Binary) -
         absent = frozenset(name for name in absent if not _may_come_later(name, process))
     if not absent:
         return
-    symbols = _symbols(sorted(absent))
+    symbols = _list_symbols(sorted(absent))
     message = f"{load.path} needs {symbols}, which no loaded library defines."
     linked = [to for need, to in load.links if to.binary and need in binary.needs]
 
@@ -92,7 +93,7 @@ def _undefined(machine: Machine, process: Process, load: Load, binary: Binary) -
     for to in linked:
         if any(suits(machine.read(place.path)) for place in rivals(machine, to)):
             message = f"{describe(machine, to.path)} lacks {symbols}, which {load.path} needs."
-            yield _finding(machine, load, to, message, suits)
+            yield _report(machine, load, to, message, suits)
             return
     own = [to for to in linked if to.place and not to.place.system] or linked
     if own:
@@ -106,6 +107,6 @@ def _undefined(machine: Machine, process: Process, load: Load, binary: Binary) -
 
 
 def _may_come_later(symbol: str, process: Process) -> bool:
-    """From the Python that imports a module, or from the driver that a container is given."""
+    """Whether the importing Python, or the driver that a container gets, may define it."""
     driver = any(load.supplier for load in process.loads) and re.match(r"cu[A-Z]|nvml", symbol)
     return bool(driver or _PYTHONS.match(symbol))

@@ -65,7 +65,7 @@ def _members(raw: IO[bytes]) -> Iterator[Member]:
     if head.startswith(b"PK"):
         return _zip(raw)
 
-    from trtstack.layers.readers import sevenzip
+    from trtstack.layers.readers import sevenzip  # noqa: PLC0415 (py7zr)
 
     if (start := sevenzip.find_start(raw)) is not None:
         return sevenzip.members(raw, start)

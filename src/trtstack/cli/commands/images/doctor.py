@@ -13,8 +13,7 @@ from trtstack.doctor.examine import Examined
 from trtstack.doctor.finding import Finding, merge_findings
 from trtstack.doctor.libraries.names import parse_name
 from trtstack.doctor.libraries.versions import describe
-from trtstack.doctor.loaders.follow import Process
-from trtstack.doctor.loaders.model import Load
+from trtstack.doctor.loaders.model import Load, Process
 from trtstack.doctor.machine import Machine
 from trtstack.doctor.rules.shadowing import rivals
 from trtstack.engines import portability

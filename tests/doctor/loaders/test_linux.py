@@ -151,7 +151,8 @@ def test_a_driver_too_old(tmp_path, doctor):
     assert found.severity == "error"
     assert "is too old" in found.message
     assert "525.60.13" in found.fix
-    assert doctor(app, path=[cudart.parent], hardware=Hardware(driver="470.82.01"))
+    [same] = doctor(app, path=[cudart.parent], hardware=Hardware(driver="470.82.01"))
+    assert "470.82.01, is too old" in same.message
     assert not doctor(app, path=[cudart.parent], hardware=Hardware(driver="535.104.05"))
 
 

@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 
 from support.native import elf, set_machine, tool
 from trtstack.doctor.filesystem import Disk
-from trtstack.doctor.loaders.follow import Program, follow
+from trtstack.doctor.loaders.follow import follow
 from trtstack.doctor.loaders.linux import CACHE, read_cache
+from trtstack.doctor.loaders.model import Program
 from trtstack.doctor.machine import this_machine
 
 # The system has a libm too, which the loader's cache finds.
