@@ -19,7 +19,7 @@ from golden import records
 GOLDEN = Path(__file__).resolve().parent
 INPUTS = GOLDEN / "inputs"
 
-HEADERS = {1: "format: 1\n"}
+HEADERS = {1: "format: 1\n", 2: "format: 2\nimage_format: 2\n"}
 """Each image format -> the lines by which a pins file asks for it."""
 OPEN_FORMAT = 2
 """The one whose bytes may still change."""

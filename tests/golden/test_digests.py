@@ -1,6 +1,8 @@
 """Each golden stack, in each image format, gives the layers, keys and image that are recorded."""
 
 import os
+from collections import defaultdict
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -47,3 +49,17 @@ def test_each_layer_that_we_pack_is_recorded_with_its_key(image_format):
 def test_format_1_turns_a_quoted_no_break_space_into_a_space():
     assert '"ten\u00a0kilometres"' in (cases.GOLDEN / "stacks/devel.yaml").read_text("utf-8")
     assert "QUOTED=ten kilometres" in records.read(1, "devel")["config"]["config"]["Env"]
+
+
+def test_format_2_keeps_a_quoted_no_break_space():
+    assert "QUOTED=ten\u00a0kilometres" in records.read(2, "devel")["config"]["config"]["Env"]
+
+
+def test_a_key_names_one_layer_in_every_stack_and_format():
+    """They all share a user's store."""
+    places = defaultdict(dict)
+    for image_format, case in product(cases.HEADERS, cases.CASES):
+        for name, layer in records.read(image_format, case.name)["layers"].items():
+            for key in layer["keys"]:
+                places[key][layer["digest"]] = f"{case.name}/{name} in format {image_format}"
+    assert [[*found.values()] for found in places.values() if len(found) > 1] == []
