@@ -1,14 +1,14 @@
 import os
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from support.docker import image_ids, remove_images
+from support.docker import LEDGER, recording
 from support.fileserver import FileServer
-from support.needs import docker_answers
 from support.registry import loopback_registry
 from support.shipping import SMALL, without_docker, write_stack
 from trtstack import process
@@ -23,14 +23,17 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """One store for the whole run, which workers inherit, unless TRTSTACK_TEST_HOME names one."""
-    if "TRTSTACK_TEST_HOME" not in os.environ:
-        home = Path(tempfile.mkdtemp(prefix="trtstack-test-"))
-        os.environ["TRTSTACK_TEST_HOME"] = str(home)
-        config.add_cleanup(lambda: remove_tree(home))
-        if docker_answers():
-            before = image_ids()
-            config.add_cleanup(lambda: remove_images(image_ids() - before))
+    """Give the run one store and one ledger of Docker images, which workers inherit.
+
+    A store that TRTSTACK_TEST_HOME names is kept for the next run, and so are the images.
+    """
+    kept, cleanup = "TRTSTACK_TEST_HOME" in os.environ, ExitStack()
+    config.add_cleanup(cleanup.close)
+    if not kept:
+        os.environ["TRTSTACK_TEST_HOME"] = tempfile.mkdtemp(prefix="trtstack-test-")
+        cleanup.callback(remove_tree, Path(os.environ["TRTSTACK_TEST_HOME"]))
+    if LEDGER not in os.environ:
+        os.environ.update(cleanup.enter_context(recording(keep_images=kept)))
     os.environ["TRTSTACK_HOME"] = os.environ["TRTSTACK_TEST_HOME"]
 
 

@@ -11,10 +11,10 @@ import pytest
 from PIL import Image
 
 from support.cli import trtstack
-from support.docker import remove_stack
+from support.docker import building, remove_stack
 from support.fileserver import closed_port
 from support.images import docker_run
-from support.needs import REPO, need_docker, shared
+from support.needs import REPO, need_docker, trained_model
 from support.plans import small_wheel
 from support.sources import edit, new_layers
 from support.walkthrough import block, shell
@@ -46,9 +46,9 @@ def yolo():
 
 
 def test_its_code_finds_the_bus_and_the_people(yolo):
-    session = onnxruntime.InferenceSession(shared("models/yolov5n.onnx"))
+    session = onnxruntime.InferenceSession(trained_model("yolov5n.onnx"))
     model = Model(lambda batch: session.run(None, {"images": batch})[0])
-    found = yolo.detect(model, Image.open(shared("models/bus.jpg")), 0.25)
+    found = yolo.detect(model, Image.open(trained_model("bus.jpg")), 0.25)
     assert [one.kind for one in found] == [PERSON, PERSON, PERSON, BUS]
     # What the engine gave on a GPU.
     assert found[3].box == pytest.approx((52, 237, 810, 775), abs=5)
@@ -121,7 +121,8 @@ def test_push_refuses_it_while_inference_has_not_run(workspace):
 def test_a_dockerfile_goes_on_from_it_with_pip(workspace, tmp_path):
     small_wheel(tmp_path, "hello", {"hello.py": "main = lambda: print('hi')"}, "hello = hello:main")
     (tmp_path / "Dockerfile").write_text(block("applications.md", "FROM "))
-    shell("docker build --network none --tag trtstack/detector:more .", tmp_path)
+    with building("trtstack/detector:more"):
+        shell("docker build --network none --tag trtstack/detector:more .", tmp_path)
     assert docker_run("trtstack/detector:more", options=["--entrypoint", "hello"]).stdout == "hi\n"
 
 

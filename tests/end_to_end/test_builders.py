@@ -7,7 +7,7 @@ import yaml
 
 from support.archives import pack
 from support.cli import trtstack
-from support.docker import remove_stack
+from support.docker import building, remove_stack
 from support.images import docker_run, files_of, settings_of
 from support.needs import need_docker
 from support.plans import layer_of
@@ -100,5 +100,8 @@ def assert_dockerfile_builds_agree(stack, tag, folder, expected):
     assert (files_of(tag), settings_of(tag)) == expected
 
     trtstack("context", *stack, "--out", "context", cwd=folder)
-    subprocess.run(["docker", "build", "-q", "-t", f"{tag}-plain", folder / "context"], check=True)
+    with building(f"{tag}-plain"):
+        subprocess.run(
+            ["docker", "build", "-q", "-t", f"{tag}-plain", folder / "context"], check=True
+        )
     assert (files_of(f"{tag}-plain"), settings_of(f"{tag}-plain")) == expected

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from onnx import TensorProto, helper
 
-from support.needs import shared
+from support.needs import trained_model
 from support.validation import small_model, write_model
 from trtstack.engines.precision import convert, matching_nodes
 from trtstack.validate import yolov5n
@@ -61,7 +61,7 @@ def test_decode_is_what_follows_the_last_convolutions():
 @pytest.mark.parametrize("precision", ["fp16", "fp32"])
 @pytest.mark.parametrize("name", ["mnist-8.onnx", "yolov5n.onnx"])
 def test_trained_models_keep_their_answers(tmp_path, name, precision):
-    source, path = shared(f"models/{name}"), tmp_path / name
+    source, path = trained_model(name), tmp_path / name
     convert(source, path, precision)
     onnx.checker.check_model(path, full_check=True)
     picture = yolov5n.picture(640, 640)[None]

@@ -17,10 +17,12 @@ def need(condition, reason):
     pytest.skip(reason)
 
 
-def shared(relative):
-    """A file of the `shared` folder beside the checkout."""
-    path = REPO.parent / "shared" / relative
-    need(path.exists(), f"../shared/{relative} is absent")
+def trained_model(name):
+    """A file of ../shared/models. The folder is not ours to ship, so even CI may lack it."""
+    path = REPO.parent / "shared" / "models" / name
+    if not path.parent.is_dir():
+        pytest.skip(f"../shared/models, which holds {name}, is absent")
+    need(path.exists(), f"../shared/models/{name} is absent")
     return path
 
 

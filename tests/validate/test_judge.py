@@ -8,7 +8,7 @@ import pytest
 from onnx import numpy_helper
 
 from support.fileserver import FileServer
-from support.needs import shared
+from support.needs import trained_model
 from support.validation import answer_job, hand_made_export, small_model
 from trtstack.engines import precision
 from trtstack.errors import BadInput, Unreachable
@@ -125,7 +125,7 @@ def test_an_output_of_another_shape_fails(elsewhere):
 
 
 def test_trained_models_pass(tmp_path, store):
-    models = {"mnist": shared("models/mnist-8.onnx"), "yolov5": shared("models/yolov5n.onnx")}
+    models = {"mnist": trained_model("mnist-8.onnx"), "yolov5": trained_model("yolov5n.onnx")}
     elsewhere = Elsewhere(tmp_path, store, **models).answer()
     assert [elsewhere.check(f"{name}-infer").status for name in models] == ["passed", "passed"]
 

@@ -9,7 +9,7 @@ import onnxruntime
 import pytest
 from onnx import numpy_helper
 
-from support.needs import shared
+from support.needs import trained_model
 from trtstack.validate import yolov5n
 from trtstack.validate.model_checks import DATA, LEAST_ACCURACY, SCORE_TOLERANCE
 
@@ -61,7 +61,7 @@ def test_the_generated_yolov5n_has_the_real_structure(generated):
         ends = [(v.name, v.type) for v in (*model.graph.input, *model.graph.output)]
         return convolutions, [counts[kind] for kind in kinds], ends
 
-    assert structure(generated) == structure(onnx.load(shared("models/yolov5n.onnx")))
+    assert structure(generated) == structure(onnx.load(trained_model("yolov5n.onnx")))
 
 
 def test_its_scores_vary_from_place_to_place(generated):
