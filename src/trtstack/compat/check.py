@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass, replace
 
 from trtstack.checks import SEVERITIES, Severity
-from trtstack.compat.rules.catalog import RULES, problems
-from trtstack.compat.situation import Problem, Rule, Situation
+from trtstack.compat import search
+from trtstack.compat.rules.catalog import RULES, find_problems
+from trtstack.compat.situation import PAGE, Problem, Rule, Situation
 from trtstack.errors import BadInput, Failed
 from trtstack.manifest import gpus
 from trtstack.manifest.faults import nearest
@@ -15,7 +16,6 @@ from trtstack.manifest.model import Target
 log = logging.getLogger(__name__)
 
 _WAIVED_ELSEWHERE = ("libraries",)
-_PAGE = "docs/compatibility.md"
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Finding:
 
 
 def read_driver(text: str) -> str:
-    """A driver's version from `535.104.05`, `r535`, or Windows' own `32.0.15.6094`."""
+    """Read a driver's version from `535.104.05`, `r535`, or Windows' own `32.0.15.6094`."""
     text = text.strip().lower().lstrip("rv")
     if found := re.fullmatch(r"\d\d\.\d+\.1(\d)\.(\d{1,4})", text, re.ASCII):
         digits = found[1] + found[2].zfill(4)
@@ -50,27 +50,30 @@ def read_gpu(text: str) -> gpus.Gpu | None:
 def check_target(
     target: Target, gpu: str | None = None, driver: str | None = None
 ) -> list[Finding]:
-    """Every finding, the gravest first. `gpu` and `driver` are as the user typed them."""
+    """List every finding, the gravest first. `gpu` and `driver` are as the user typed them."""
     card = read_gpu(gpu) if gpu else None
     situation = Situation.of(target, card, read_driver(driver) if driver else None)
     findings = judge(situation, target.waive)
     if gpu and not card:
         fix = "Pass the SM, such as --gpu 8.6."
-        findings.append(Finding("gpu-name", "warning", ("gpu",), gpus.unknown_gpu(gpu), fix, _PAGE))
+        findings.append(Finding("gpu-name", "warning", ("gpu",), gpus.unknown_gpu(gpu), fix, PAGE))
     names = [*(rule.name for rule in RULES), *_WAIVED_ELSEWHERE]
     for name in (name for name in target.waive if name not in names):
         close = nearest(name, names)
-        fix = f"Did you mean `{close}`?" if close else f"{_PAGE} lists the rules."
-        findings.append(Finding("waive", "warning", (), f"no rule is named `{name}`", fix, _PAGE))
+        fix = f"Did you mean `{close}`?" if close else f"{PAGE} lists the rules."
+        findings.append(Finding("waive", "warning", (), f"no rule is named `{name}`", fix, PAGE))
     return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
 def judge(situation: Situation, waived: dict[str, str]) -> list[Finding]:
-    found = [(rule, problem) for rule in RULES for problem in problems(rule, situation)]
-    open_ = [
+    """Apply every rule, and give each finding its fix."""
+    found = [(rule, problem) for rule in RULES for problem in find_problems(rule, situation)]
+    unsolved = [
         (r, p) for r, p in found if r.searched and r.name not in waived and p.severity != "info"
     ]
-    versions = _working_versions(situation, waived) if open_ else ""
+    working = search.find_nearest(situation, waived) if unsolved else None
+    changes = search.list_changes(situation, working) if working else []
+    versions = ", ".join(f"`{change}`" for change in changes)
     findings = []
     for rule, problem in found:
         if rule.name in waived:
@@ -78,18 +81,13 @@ def judge(situation: Situation, waived: dict[str, str]) -> list[Finding]:
             problem = replace(
                 problem, severity="info", message=message, advice="Nothing to change."
             )
-        findings.append(_finding(rule, problem, versions if (rule, problem) in open_ else None))
+        findings.append(
+            _make_finding(rule, problem, versions if (rule, problem) in unsolved else None)
+        )
     return findings
 
 
-def _working_versions(situation: Situation, waived: dict[str, str]) -> str:
-    from trtstack.compat import search
-
-    working = search.nearest(situation, waived)
-    return ", ".join(f"`{text}`" for text in search.changes(situation, working)) if working else ""
-
-
-def _finding(rule: Rule, problem: Problem, versions: str | None) -> Finding:
+def _make_finding(rule: Rule, problem: Problem, versions: str | None) -> Finding:
     fix = problem.advice
     if versions:
         fix += f" Or set {versions}." if fix else f"The nearest stack that works has {versions}."

@@ -6,7 +6,7 @@ from dataclasses import replace
 from packaging.specifiers import SpecifierSet
 
 from trtstack.compat import facts
-from trtstack.compat.rules.catalog import RULES, problems
+from trtstack.compat.rules.catalog import RULES, find_problems
 from trtstack.compat.situation import Situation
 from trtstack.compat.tables import table
 from trtstack.compat.versions import below, minors, starts
@@ -38,8 +38,8 @@ def complete(draft: Draft, gpu: Gpu | None = None, driver: str | None = None) ->
 
 
 def _score(s: Situation) -> tuple[int, int, bool]:
-    """Errors, warnings, and whether the user would have to find TensorRT's download."""
-    found = [(rule.name, problem.severity) for rule in RULES for problem in problems(rule, s)]
+    """Count errors and warnings, and tell whether the user must find TensorRT's download."""
+    found = [(rule.name, problem.severity) for rule in RULES for problem in find_problems(rule, s)]
     severities = [severity for _, severity in found]
     by_hand = ("tensorrt-platform", "info") in found
     return severities.count("error"), severities.count("warning"), by_hand
@@ -51,7 +51,7 @@ def common_sms(s: Situation) -> list[int]:
     return [
         sm
         for sm in _COMMON_SMS
-        if not any(list(problems(rule, replace(s, gpu_archs=(sm,)))) for rule in rules)
+        if not any(list(find_problems(rule, replace(s, gpu_archs=(sm,)))) for rule in rules)
     ]
 
 
@@ -60,14 +60,14 @@ def _is_range(wish: str | None) -> bool:
 
 
 def _choices(wish: str | None, known: Iterable[str]) -> list[str]:
-    """Newest first. A range that holds nothing known is ignored, and `check` has the last word."""
+    """List the versions that a wish allows, newest first. A range that holds none is ignored."""
     if wish and not _is_range(wish):
         return [wish]
     newest_first = list(known)[::-1]
     return list(SpecifierSet(wish or ANY).filter(newest_first)) or newest_first
 
 
-def _tensorrts(draft: Draft) -> list[str | None]:
+def _tensorrt_choices(draft: Draft) -> list[str | None]:
     if not (wish := draft.versions.get("tensorrt")):
         return [None]
     known = [release.version for release in facts.releases(draft.flavor)]
@@ -75,7 +75,7 @@ def _tensorrts(draft: Draft) -> list[str | None]:
     return [*(meant[::-1] or _choices(wish, known))]
 
 
-def _cudas(wish: str | None, s: Situation) -> list[str | None]:
+def _cuda_choices(wish: str | None, s: Situation) -> list[str | None]:
     if not wish and not s.tensorrt:
         return [None]
     if wish and wish.isdigit() and facts.cuda_toolkit(wish):
@@ -93,7 +93,7 @@ def _cudas(wish: str | None, s: Situation) -> list[str | None]:
     return [*(listed or toolkits[::-1])]
 
 
-def _python(wish: str | None, s: Situation) -> str | None:
+def _choose_python(wish: str | None, s: Situation) -> str | None:
     release = s.release or facts.releases()[-1]
     return _choices(wish, minors(*release.fact("python").value))[0] if wish else None
 
@@ -101,7 +101,7 @@ def _python(wish: str | None, s: Situation) -> str | None:
 def _candidates(draft: Draft, gpu: Gpu | None, driver: str | None) -> Iterator[Situation]:
     wishes = draft.versions
     cudnn = None if _is_range(wishes.get("cudnn")) else wishes.get("cudnn")
-    for tensorrt in _tensorrts(draft):
+    for tensorrt in _tensorrt_choices(draft):
         s = Situation(
             platform=draft.platform,
             base=PLATFORMS[draft.platform].default_base,
@@ -113,6 +113,6 @@ def _candidates(draft: Draft, gpu: Gpu | None, driver: str | None) -> Iterator[S
             driver=driver,
         )
         linked = s.release.cudnn if s.release else None
-        python = _python(wishes.get("python"), s)
-        for cuda in _cudas(wishes.get("cuda"), s):
+        python = _choose_python(wishes.get("python"), s)
+        for cuda in _cuda_choices(wishes.get("cuda"), s):
             yield replace(s, cuda=cuda, cudnn=cudnn or linked, python=python)

@@ -8,6 +8,8 @@ from typing import Any, Literal
 from trtstack.compat.tables import Fact, fact, table
 from trtstack.compat.versions import below, major, parts, series, starts, within
 
+PRODUCTS = {"full": "TensorRT", "rtx": "TensorRT-RTX"}
+
 
 @dataclass(frozen=True)
 class Release:
@@ -30,10 +32,10 @@ class Release:
 
     @property
     def login(self) -> bool:
-        return self.flavor == "full" and major(self.version) < 9
+        return bool(self.fact("login").value)
 
     def build_for(self, cuda: str) -> str | None:
-        """The label of its build that loads with this CUDA."""
+        """The CUDA label of its build that loads with this CUDA."""
         return next((label for label in self.cuda_builds if same_runtime(label, cuda)), None)
 
     def fact(self, key: str) -> Fact:
@@ -70,12 +72,12 @@ class OssTag:
 
 
 def product(flavor: str) -> str:
-    return "TensorRT-RTX" if flavor == "rtx" else "TensorRT"
+    return PRODUCTS.get(flavor, PRODUCTS["full"])
 
 
 @functools.cache
 def releases(flavor: str = "full") -> tuple[Release, ...]:
-    """Oldest first."""
+    """List a product's releases, oldest first."""
     return tuple(
         Release(
             row["version"],
@@ -95,7 +97,7 @@ def releases(flavor: str = "full") -> tuple[Release, ...]:
 def tensorrt_release(
     version: str, flavor: str = "full", cuda: str | None = None, platform: str | None = None
 ) -> Release | None:
-    """The newest that `version` may mean, preferring those built for `cuda` and `platform`."""
+    """The newest release that `version` may mean, at best one built for `cuda` and `platform`."""
     found = [release for release in releases(flavor) if starts(version, release.version)]
     if cuda:
         found = [release for release in found if release.build_for(cuda)] or found
@@ -178,7 +180,7 @@ def toolkits() -> list[str]:
 
 @functools.cache
 def cuda_toolkit(version: str) -> str | None:
-    """`12.9` for `12`, `12.9` and `12.9.1`; None for one that is not in the tables."""
+    """The known toolkit that a version means: `12.9` for `12`, `12.9` and `12.9.1`."""
     return next((known for known in reversed(toolkits()) if starts(series(version), known)), None)
 
 
@@ -218,7 +220,7 @@ def _redist(kind: str, row: dict[str, str]) -> VendorFile:
 
 
 def cudnn_needs_zlibwapi(version: str) -> bool:
-    """On Windows. zlib may be linked in from 8.9.4, but that is certain only from 9.2."""
+    """Whether it loads zlibwapi.dll. It may not from 8.9.4, but that is certain only from 9.2."""
     return within(version, "8.3", "9.1") and version != "9"
 
 

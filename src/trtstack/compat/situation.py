@@ -11,7 +11,9 @@ from trtstack.compat.versions import below, series
 from trtstack.manifest.gpus import Gpu
 from trtstack.manifest.model import Target
 from trtstack.manifest.values import pip_name
-from trtstack.platforms import PLATFORMS
+from trtstack.platforms import PLATFORMS, Platform
+
+PAGE = "docs/compatibility.md"
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Situation:
     @classmethod
     def of(cls, target: Target, gpu: Gpu | None = None, driver: str | None = None) -> "Situation":
         compiles = target.role == "devel" or target.compiles
-        windows = target.system.os == "windows"
+        compiler = target.system.compiler if compiles else None
         return cls(
             platform=target.platform,
             base=target.base,
@@ -51,8 +53,8 @@ class Situation:
             cudnn=target.cudnn.version if target.cudnn else None,
             python=target.python,
             gpu_archs=target.gpu_archs,
-            gcc=target.toolchain.gcc if compiles and not windows else None,
-            msvc=target.toolchain.msvc if compiles and windows else None,
+            gcc=target.toolchain.gcc if compiler == "gcc" else None,
+            msvc=target.toolchain.msvc if compiler == "msvc" else None,
             cmake=target.toolchain.cmake,
             oss=(target.oss.ref or "") if target.oss else None,
             oss_fork=bool(target.oss and not re.search(r"(?i)nvidia/tensorrt\b", target.oss.repo)),
@@ -62,8 +64,13 @@ class Situation:
         )
 
     @property
-    def os(self) -> str:
-        return PLATFORMS[self.platform].os
+    def system(self) -> Platform:
+        return PLATFORMS[self.platform]
+
+    @property
+    def has_oss(self) -> bool:
+        """Whether it has a TensorRT product for which TensorRT-OSS has tags."""
+        return bool(self.tensorrt) and any(r.oss_tag for r in facts.releases(self.flavor))
 
     @cached_property
     def toolkit(self) -> str | None:
@@ -89,7 +96,7 @@ class Problem:
     severity: Severity
     message: str
     source: str
-    """An error with no source is reported as a warning."""
+    """What confirms it. An error with no source is reported as a warning."""
     advice: str = ""
     """A next step that is not a change of versions."""
 

@@ -20,7 +20,7 @@ class Fact:
 
 @functools.cache
 def table(name: str, mentioning: str = "") -> dict[str, Any]:
-    """A file's contents. Rows of one line that lack `mentioning` are skipped, to save parsing."""
+    """Load a file. Rows of one line that lack `mentioning` are skipped, to save parsing."""
     lines = (Path(__file__).parent / "data" / f"{name}.yaml").read_text("utf-8").splitlines()
     kept = (line for line in lines if mentioning in line or not line.startswith("  - {"))
     loaded: dict[str, Any] = yaml.load("\n".join(kept), LOADER)

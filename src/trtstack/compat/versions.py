@@ -10,7 +10,7 @@ def parts(version: str) -> tuple[int, ...]:
 
 
 def series(version: str, length: int = 2) -> str:
-    """`12.9` for `12.9.1`."""
+    """Cut a version to its first numbers: `12.9` for `12.9.1`."""
     return ".".join(version.split(".")[:length])
 
 
@@ -34,5 +34,5 @@ def within(version: str, first: str, last: str) -> bool:
 
 
 def minors(first: str, last: str) -> list[str]:
-    """3.9, 3.10 and 3.11 for `3.9` and `3.11`."""
+    """List the minor versions in a range: 3.9, 3.10 and 3.11 for `3.9` and `3.11`."""
     return [f"{major(first)}.{minor}" for minor in range(parts(first)[1], parts(last)[1] + 1)]

@@ -62,6 +62,11 @@ releases:
 
 # In the tables below, a row holds from its version up to the next row's.
 
+# Whether its download takes an NVIDIA login.
+login:
+  - {from: "7.0", value: true}
+  - {from: "9.0", value: false}
+
 # The oldest and newest SM.
 sm:
   - {from: "7.0", value: [30, 75], source: "https://github.com/NVIDIA/TensorRT/issues/2332"}

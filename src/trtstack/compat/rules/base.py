@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from trtstack.compat import facts
-from trtstack.compat.rules.cuda import predates
+from trtstack.compat.rules.cuda import driver_predates
 from trtstack.compat.situation import Problem, Situation
 from trtstack.compat.tables import Fact, table
 from trtstack.compat.versions import below, major, parts, series
@@ -24,21 +24,21 @@ def _nvidia_cuda(s: Situation) -> str | None:
 def system(s: Situation) -> Iterator[Problem]:
     """The base is of the target's operating system, and has glibc on Linux."""
     name = s.base.partition("@")[0]
-    windows = bool(re.match(r"mcr\.microsoft\.com/windows\b", name))
-    if s.os == "windows" and (facts.base_glibc(name).value or _nvidia_tag(s) is not None):
+    linux = s.system.has_glibc
+    if not linux and (facts.base_glibc(name).value or _nvidia_tag(s) is not None):
         advice = "Use a Windows Server Core base."
         yield Problem("error", f"{name} is a Linux image, and the target is win-64", name, advice)
-    elif s.os == "linux" and windows:
+    elif linux and re.match(r"mcr\.microsoft\.com/windows\b", name):
         message = f"{name} is a Windows image, and the target is {s.platform}"
         yield Problem("error", message, name, "Set `platform: win-64`, or use a Linux base.")
-    elif s.os == "linux" and re.search(r"(^|/)alpine(:|$)|:.*alpine", name):
+    elif linux and re.search(r"(^|/)alpine(:|$)|:.*alpine", name):
         message = f"{name} has musl, and CUDA and conda's packages need glibc"
         yield Problem("error", message, name, "Use `scratch`, or a base with glibc.")
 
 
-def _too_old(s: Situation, title: str, floor: Fact) -> Iterator[Problem]:
+def _judge_glibc(s: Situation, title: str, floor: Fact) -> Iterator[Problem]:
     have = facts.base_glibc(s.base)
-    if s.os == "linux" and have.value and floor.value and below(have.value, floor.value):
+    if s.system.has_glibc and have.value and floor.value and below(have.value, floor.value):
         rows = [row for row in table("bases")["glibc"] if not below(row["value"], floor.value)]
         oldest = min(rows, key=lambda row: parts(row["value"]))["name"]
         message = f"{title} needs glibc {floor.value}, and {s.base} has {have.value}"
@@ -49,13 +49,13 @@ def _too_old(s: Situation, title: str, floor: Fact) -> Iterator[Problem]:
 def glibc_tensorrt(s: Situation) -> Iterator[Problem]:
     """The base's glibc is new enough for TensorRT."""
     if s.release:
-        yield from _too_old(s, s.release.title, s.release.fact("glibc"))
+        yield from _judge_glibc(s, s.release.title, s.release.fact("glibc"))
 
 
 def glibc_cuda(s: Situation) -> Iterator[Problem]:
     """The base's glibc is new enough for CUDA."""
     if s.toolkit:
-        yield from _too_old(s, f"CUDA {s.toolkit}", facts.cuda_fact("glibc", s.toolkit))
+        yield from _judge_glibc(s, f"CUDA {s.toolkit}", facts.cuda_fact("glibc", s.toolkit))
 
 
 def cuda(s: Situation) -> Iterator[Problem]:
@@ -81,7 +81,8 @@ def lifetime(s: Situation) -> Iterator[Problem]:
 def driver(s: Situation) -> Iterator[Problem]:
     """An NVIDIA base starts under `--driver` on a GeForce card."""
     own = _nvidia_cuda(s)
-    if own and s.driver and s.gpu and s.gpu.kind == "consumer" and predates(s.driver, own, s.os):
+    older = own and s.driver and driver_predates(s.driver, own, s.system.os)
+    if older and s.gpu and s.gpu.kind == "consumer":
         message = f"on {s.gpu.name}, the base's container starts only under a CUDA {own} driver"
         advice = "Update the driver, or use a plain base, since the stack brings CUDA."
         yield Problem("warning", message, table("bases")["nvidia_source"], advice)

@@ -43,8 +43,8 @@ RULES = (
 )
 
 
-def problems(rule: Rule, situation: Situation) -> Iterator[Problem]:
-    """What a rule finds. Whatever rests on an unconfirmed fact is at most a warning."""
+def find_problems(rule: Rule, situation: Situation) -> Iterator[Problem]:
+    """Apply one rule. Whatever rests on an unconfirmed fact is at most a warning."""
     gpu = situation.gpu
     guessed_gpu = gpu is not None and not gpu.confirmed and "gpu" in rule.components
     for problem in rule.judge(situation):

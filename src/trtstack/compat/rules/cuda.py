@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from trtstack.checks import Severity
 from trtstack.compat import facts
-from trtstack.compat.situation import Problem, Situation, gpu_title, sms, span
+from trtstack.compat.situation import PAGE, Problem, Situation, gpu_title, sms, span
 from trtstack.compat.tables import table
 from trtstack.compat.versions import below, major, within
 
@@ -26,7 +26,7 @@ def known(s: Situation) -> Iterator[Problem]:
     else:
         message = f"CUDA {s.cuda} is not in the tables, so it is not checked"
         advice = f"The tables run from {toolkits[0]} to {toolkits[-1]}."
-        yield Problem("warning", message, "docs/compatibility.md", advice)
+        yield Problem("warning", message, PAGE, advice)
 
 
 def archs(s: Situation) -> Iterator[Problem]:
@@ -114,12 +114,12 @@ def driver(s: Situation) -> Iterator[Problem]:
     """`--driver` runs this CUDA, in full or through minor-version compatibility."""
     if not s.cuda or not s.toolkit or not s.driver:
         return
-    floor, own = facts.drivers(s.cuda, s.os)
+    floor, own = facts.drivers(s.cuda, s.system.os)
     advice = f"Update the driver to {own.value} or later." if own.value else "Update the driver."
     if floor.value and below(s.driver, floor.value):
         message = f"CUDA {s.cuda} needs driver {floor.value} or later, not {s.driver}"
         yield Problem("error", message, floor.source, advice)
-    elif predates(s.driver, s.cuda, s.os):
+    elif driver_predates(s.driver, s.cuda, s.system.os):
         message = (
             f"driver {s.driver} is older than CUDA {s.cuda}, which then runs through minor-version "
             "compatibility: its PTX does not load, and on GeForce cards a container's cuda-compat "
@@ -128,7 +128,7 @@ def driver(s: Situation) -> Iterator[Problem]:
         yield Problem("warning", message, own.source or _NOTES, advice)
 
 
-def predates(version: str, cuda: str, os: str) -> bool:
+def driver_predates(version: str, cuda: str, os: str) -> bool:
     """Whether a driver is older than the one that a toolkit came with.
 
     Where that one is not known, a driver is older if an earlier toolkit came with its branch.

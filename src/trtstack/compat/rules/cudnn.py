@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from trtstack.compat.situation import Problem, Situation, SmFault, in_archs, on_gpu
+from trtstack.compat.situation import PAGE, Problem, Situation, SmFault, in_archs, on_gpu
 from trtstack.compat.tables import fact, table
 from trtstack.compat.versions import below, major, within
 
 _FIRST_BLACKWELL = 100
 
 
-def _row(s: Situation) -> dict[str, Any] | None:
-    """For a partial version, the newest range that fits CUDA, as the solver would choose."""
+def _find_range(s: Situation) -> dict[str, Any] | None:
+    """Find this cuDNN's row. For a partial version, that is the newest that fits CUDA."""
     if not s.cudnn:
         return None
     rows = [row for row in table("cudnn")["ranges"] if within(s.cudnn, *row["versions"])]
@@ -21,16 +21,16 @@ def _row(s: Situation) -> dict[str, Any] | None:
 
 def known(s: Situation) -> Iterator[Problem]:
     """The cuDNN release is in the tables."""
-    if s.cudnn and not _row(s):
+    if s.cudnn and not _find_range(s):
         rows = table("cudnn")["ranges"]
         advice = f"The tables run from {rows[0]['versions'][0]} to {rows[-1]['versions'][1]}."
         message = f"cuDNN {s.cudnn} is not in the tables, so it is not checked"
-        yield Problem("warning", message, "docs/compatibility.md", advice)
+        yield Problem("warning", message, PAGE, advice)
 
 
 def cuda(s: Situation) -> Iterator[Problem]:
     """cuDNN has a build for this CUDA."""
-    if s.toolkit and (row := _row(s)) and major(s.toolkit) not in row["cuda"]:
+    if s.toolkit and (row := _find_range(s)) and major(s.toolkit) not in row["cuda"]:
         builds = " and ".join(map(str, row["cuda"]))
         message = f"cuDNN {s.cudnn} has builds for CUDA {builds}, and none for {s.cuda}"
         yield Problem("error", message, row.get("source", ""))
@@ -48,7 +48,7 @@ def gpu(s: Situation) -> Iterator[Problem]:
 
 
 def _sm_faults(s: Situation, asked: Sequence[int]) -> Iterator[SmFault]:
-    if not s.cudnn or not (row := _row(s)):
+    if not s.cudnn or not (row := _find_range(s)):
         return
     source, blackwell = row.get("source", ""), table("cudnn")["blackwell"]["value"]
     if old := [sm for sm in asked if sm < row["sm_min"]]:
@@ -61,12 +61,10 @@ def _sm_faults(s: Situation, asked: Sequence[int]) -> Iterator[SmFault]:
 
 def driver(s: Situation) -> Iterator[Problem]:
     """`--driver` is as new as cuDNN needs."""
-    if not s.cudnn or not s.toolkit or not s.driver or not _row(s):
+    if not s.cudnn or not s.toolkit or not s.driver or not _find_range(s):
         return
-    floor = fact("cudnn", "driver", s.cudnn)
-    wanted = floor.value and floor.value["cuda"] == major(s.toolkit) and floor.value.get(s.os)
+    floor, cuda_major = fact("cudnn", "driver", s.cudnn), major(s.toolkit)
+    wanted = floor.value and floor.value["cuda"] == cuda_major and floor.value.get(s.system.os)
     if wanted and below(s.driver, wanted):
-        message = (
-            f"cuDNN {s.cudnn} for CUDA {major(s.toolkit)} needs driver {wanted}, not {s.driver}"
-        )
+        message = f"cuDNN {s.cudnn} for CUDA {cuda_major} needs driver {wanted}, not {s.driver}"
         yield Problem("error", message, floor.source, f"Update the driver to {wanted} or later.")

@@ -5,27 +5,17 @@ from collections.abc import Iterator, Sequence
 
 from trtstack.checks import Severity
 from trtstack.compat import facts
-from trtstack.compat.situation import (
-    Problem,
-    Situation,
-    SmFault,
-    in_archs,
-    on_gpu,
-    sms,
-    span,
-)
+from trtstack.compat.situation import PAGE, Problem, Situation, SmFault, in_archs, on_gpu, sms, span
 from trtstack.compat.versions import below, major, series, within
-
-_TABLES = "docs/compatibility.md"
 
 
 def known(s: Situation) -> Iterator[Problem]:
     """The TensorRT release is in the tables."""
     if not s.tensorrt or facts.tensorrt_release(s.tensorrt, s.flavor):
         return
-    other = "rtx" if s.flavor == "full" else "full"
-    if not s.own_archive and (twin := facts.tensorrt_release(s.tensorrt, other)):
-        advice = f"Write `tensorrt: {{version: {s.tensorrt}, flavor: {other}}}`."
+    twins = (facts.tensorrt_release(s.tensorrt, flavor) for flavor in facts.PRODUCTS)
+    if not s.own_archive and (twin := next(filter(None, twins), None)):
+        advice = f"Write `tensorrt: {{version: {s.tensorrt}, flavor: {twin.flavor}}}`."
         yield Problem("error", f"{s.tensorrt} is a version of {twin.product}", twin.source, advice)
         return
     releases = facts.releases(s.flavor)
@@ -35,7 +25,7 @@ def known(s: Situation) -> Iterator[Problem]:
     if s.flavor == "full" and not s.own_archive:
         advice += " For this one, give its archive: `tensorrt: {version, url, sha256}`."
     message = f"{near.product} {s.tensorrt} is not in the tables, so it {extent}"
-    yield Problem("info" if s.release and s.own_archive else "warning", message, _TABLES, advice)
+    yield Problem("info" if s.release and s.own_archive else "warning", message, PAGE, advice)
 
 
 def cuda(s: Situation) -> Iterator[Problem]:
@@ -49,7 +39,7 @@ def cuda(s: Situation) -> Iterator[Problem]:
     if below(facts.toolkits()[-1], s.cuda):
         return
     if not (label := release.build_for(s.cuda)):
-        builds = " and ".join(dict.fromkeys(map(_served, release.cuda_builds)))
+        builds = " and ".join(dict.fromkeys(map(_spell_cuda, release.cuda_builds)))
         message = f"{release.title} has builds for CUDA {builds}, and none for {s.cuda}"
         off_the_tables = not s.toolkit and not below(facts.releases()[0].version, release.version)
         yield Problem("warning" if off_the_tables else "error", message, release.source)
@@ -70,7 +60,7 @@ def cuda(s: Situation) -> Iterator[Problem]:
         yield Problem("warning", message, release.source)
 
 
-def _served(label: str) -> str:
+def _spell_cuda(label: str) -> str:
     return series(label) if major(label) < 11 else f"{major(label)}.x"
 
 
@@ -92,11 +82,11 @@ def python(s: Situation) -> Iterator[Problem]:
     """TensorRT has bindings for this Python."""
     if not s.release or not s.python:
         return
-    windows = s.release.fact("windows_bindings")
-    if s.os == "windows" and windows.value is False:
+    offered = s.release.fact(f"{s.system.os}_bindings")
+    if offered.value is False:
         message = f"{s.release.title} has no Python bindings on Windows, so trtexec validates it"
         advice = "Use TensorRT from C++, and `waive` this rule."
-        yield Problem("warning", message, windows.source, advice)
+        yield Problem("warning", message, offered.source, advice)
         return
     bindings = s.release.fact("python")
     if bindings.value and not within(s.python, *bindings.value):
@@ -111,9 +101,8 @@ def platform(s: Situation) -> Iterator[Problem]:
     release = s.release
     if not release or not s.cuda or s.own_archive or not release.build_for(s.cuda):
         return
-    what = f"{release.title} for {s.platform} and CUDA {_served(s.cuda)}"
-    if s.flavor == "rtx":
-        wheels = release.fact("aarch64")
+    what = f"{release.title} for {s.platform} and CUDA {_spell_cuda(s.cuda)}"
+    if (wheels := release.fact("aarch64")).value is not None:
         if s.platform == "linux-aarch64" and major(s.cuda) not in wheels.value:
             yield Problem("error", f"there is no {what}", wheels.source)
     elif release in facts.releases() and not facts.tensorrt_archive(
@@ -160,7 +149,7 @@ def _sm_faults(s: Situation, asked: Sequence[int]) -> Iterator[SmFault]:
 def driver(s: Situation) -> Iterator[Problem]:
     """`--driver` is as new as TensorRT asks."""
     if s.release and s.driver and (floor := s.release.fact("driver")).value:
-        wanted = floor.value[s.os]
+        wanted = floor.value[s.system.os]
         if below(s.driver, wanted):
             message = f"NVIDIA asks for driver {wanted} with {s.release.title}, not {s.driver}"
             yield Problem("warning", message, floor.source, f"Update the driver to {wanted}.")

@@ -29,16 +29,16 @@ _EXAMPLE_CREATOR = "SoftClip"
 
 def new(flags: tasks.New) -> None:
     path = new_path(flags.name, Path.cwd())
-    card = _card(flags.gpu) if flags.gpu else None
+    card = _read_gpu(flags.gpu) if flags.gpu else None
     driver = check.read_driver(flags.driver) if flags.driver else None
     system = flag_value("--platform", values.platform, flags.platform) if flags.platform else None
     if not flags.gpu and not driver and system in (None, platforms.host().name):
-        card, driver = _this_machine()
+        card, driver = _detect_gpu()
     on_arm = card and (card.kind == "jetson" or "GB10" in card.name)
     draft = Draft(platform=system or ("linux-aarch64" if on_arm else platforms.host().name))
     draft.keys["gpu_archs"] = [card.sm] if card else []
     draft.versions["python"] = compose.ANY
-    _wish_tensorrt(draft, flags.tensorrt)
+    _ask_for_tensorrt(draft, flags.tensorrt)
     if flags.cuda:
         draft.versions["cuda"] = flag_value("--cuda", values.cuda_version, flags.cuda)
 
@@ -51,7 +51,7 @@ def new(flags: tasks.New) -> None:
     draft.keys["description"] = f"{product} {chosen.tensorrt} on CUDA {chosen.cuda}" + (
         f", for {card.name}." if card else "."
     )
-    if chosen.os == "windows":
+    if chosen.system.compiler == "msvc":
         toolset = facts.msvc_toolset(None, chosen.cuda)
         draft.keys["toolchain"] = {"msvc": facts.visual_studio(toolset or "")}
     if card and card.kind == "jetson" and not flags.cuda:
@@ -60,16 +60,16 @@ def new(flags: tasks.New) -> None:
         flag_value("--target", values.label, flags.target)
     if flags.plugin:
         _add_plugin(draft, chosen, Path.cwd() / "plugins" / path.stem)
-    _announce(save(draft, path, flags.target), draft.notes, flags.json, card, driver)
+    _show_written(save(draft, path, flags.target), draft.notes, flags.json, card, driver)
 
 
-def _card(text: str) -> Gpu:
+def _read_gpu(text: str) -> Gpu:
     if not (card := check.read_gpu(text)):
         raise BadInput(f"--gpu: {unknown_gpu(text)}", "Pass the SM, such as --gpu 8.6.")
     return card
 
 
-def _this_machine() -> tuple[Gpu | None, str | None]:
+def _detect_gpu() -> tuple[Gpu | None, str | None]:
     hardware = this_hardware()
     if not hardware.gpus:
         return None, None
@@ -79,7 +79,7 @@ def _this_machine() -> tuple[Gpu | None, str | None]:
     return Gpu(found.name, found.sm, known[0].kind if known else "workstation"), hardware.driver
 
 
-def _wish_tensorrt(draft: Draft, text: str | None) -> None:
+def _ask_for_tensorrt(draft: Draft, text: str | None) -> None:
     rtx, version = False, text or ""
     if found := re.fullmatch(r"(?i)(?:tensorrt-?)?rtx[ -]?(.*)", version.strip()):
         rtx, version = True, found[1]
@@ -117,10 +117,10 @@ def import_(flags: tasks.Import) -> None:
         if not given.get(key, "")[:1].isdigit():
             draft.notes.append(f"The source fixes no {key} version, so {version} was chosen.")
     label = flag_value("--target", values.label, flags.target) if flags.target else None
-    _announce(save(draft, path, label), draft.notes, flags.json)
+    _show_written(save(draft, path, label), draft.notes, flags.json)
 
 
-def _announce(
+def _show_written(
     stack: Stack,
     notes: Sequence[str],
     as_json: bool,
