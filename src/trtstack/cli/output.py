@@ -15,7 +15,7 @@ def note(text: str) -> None:
 
 
 def print_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:
-    """Aligned columns that are never cut or wrapped, so that a digest can be copied from a log."""
+    """Print aligned columns, never cut or wrapped, so that a digest can be copied from a log."""
     cells = [[str(cell) for cell in row] for row in ([header, *rows] if header else rows)]
     if not cells:
         return

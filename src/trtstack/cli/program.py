@@ -12,7 +12,7 @@ from trtstack.errors import BadInput
 
 class _Program(Program):
     def print_version(self) -> None:
-        from importlib.metadata import version
+        from importlib.metadata import version  # noqa: PLC0415 (importlib.metadata)
 
         print(f"trtstack {version('trtstack')}")
 

@@ -24,8 +24,8 @@ class _Bars:
     """Draws a bar for each step. Between steps it frees the terminal, which `run` hands over."""
 
     def __init__(self) -> None:
-        import rich.console
-        import rich.progress
+        import rich.console  # noqa: PLC0415 (rich)
+        import rich.progress  # noqa: PLC0415 (rich)
 
         self._guard = threading.Lock()
         self._bars = rich.progress.Progress(

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def one_target(
     stack: str | None, target: str | None, gpu_archs: str | None = None, base: str | None = None
 ) -> tuple[Stack, Target]:
-    """The named target, or the host's, with the overrides applied. The stack is as written."""
+    """Choose the named target, or the host's, and apply the overrides to it alone."""
     refs = _stack_refs(stack)
     if len(refs) > 1:
         fix = f"Pass --stack with one of: {', '.join(refs)}."
@@ -37,7 +37,7 @@ def one_target(
 def all_targets(
     stack: str | None, target: str | None, updating: bool = False
 ) -> list[tuple[Stack, Target]]:
-    """Every target, or the named one, of the stack or else of all the workspace's stacks."""
+    """List every target, or the named one, of the stack or else of the workspace's stacks."""
     return targets_of(_stack_refs(stack), target, updating)
 
 
@@ -80,7 +80,7 @@ def _host_target(stack: Stack) -> Target:
 
 def open_store(stack: Stack | None, offline: bool = False) -> "Store":
     """Open the store with the settings of the stack's workspace, or else of this folder."""
-    from trtstack.manifest.settings import load_settings
-    from trtstack.registry import shared_cache
+    from trtstack.manifest.settings import load_settings  # noqa: PLC0415 (pydantic models)
+    from trtstack.registry import shared_cache  # noqa: PLC0415 (httpx)
 
     return shared_cache.open_store(load_settings(stack.workspace if stack else Path.cwd()), offline)

@@ -23,7 +23,7 @@ def run(flags: tasks.Build) -> int:
         locked=flags.locked,
         by_dockerfile=flags.builder == "dockerfile",
         oci=Path(flags.oci).expanduser() if flags.oci else None,
-        expect=None if flags.expect is None else _digest(flags.expect),
+        expect=None if flags.expect is None else _read_digest(flags.expect),
         validate=not flags.no_validate,
         require_gpu=flags.require_gpu,
     )
@@ -43,7 +43,7 @@ def run(flags: tasks.Build) -> int:
     return status
 
 
-def _digest(text: str) -> str:
+def _read_digest(text: str) -> str:
     if not (found := re.fullmatch(r"(?:sha256:)?([0-9a-f]{64})", text.strip().lower())):
         raise BadInput(f"--expect {text!r} is not a digest", "Give the `digest` of a build.")
     return f"sha256:{found[1]}"

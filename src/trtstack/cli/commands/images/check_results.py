@@ -17,7 +17,7 @@ def show(
     as_json: bool,
     with_layers: bool = False,
 ) -> int:
-    """`name` is the tag, or an export's folder, which has no image. Returns the exit status."""
+    """Print the checks, and return the exit status. `name` is the tag, or an export's folder."""
     failed = [check.name for check in checks if check.status == "failed"]
     not_run = [check.name for check in checks if check.status == "not_run"]
     if as_json:

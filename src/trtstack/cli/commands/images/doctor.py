@@ -48,7 +48,7 @@ def run(flags: tasks.Doctor) -> int:
 
 
 def _print_trees(examined: Examined) -> None:
-    """All of a named program. Of the others, the way to NVIDIA's libraries and to any trouble."""
+    """Print what each named program loads; for others, only NVIDIA's libraries and faults."""
     seen: set[str] = set()
     for process in sorted(examined.processes, key=lambda process: process.program.by_name):
         shown = _worth_showing(process)

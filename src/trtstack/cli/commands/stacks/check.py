@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from trtstack.cli import output, selection, tasks
+from trtstack.cli import output, tasks
+from trtstack.cli.selection import all_targets
 from trtstack.compat.check import Finding, check_target
 
 
 def run(flags: tasks.Check) -> int:
     judged = [
-        (f"{each.name} ({one.name})", check_target(one, flags.gpu, flags.driver))
-        for each, one in selection.all_targets(flags.stack, flags.target)
+        (f"{stack.name} ({target.name})", check_target(target, flags.gpu, flags.driver))
+        for stack, target in all_targets(flags.stack, flags.target)
     ]
     if flags.json:
         rows = [

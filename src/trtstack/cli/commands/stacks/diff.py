@@ -3,7 +3,8 @@
 import re
 from dataclasses import asdict
 
-from trtstack.cli import output, selection, tasks
+from trtstack.cli import output, tasks
+from trtstack.cli.selection import all_targets
 from trtstack.errors import BadInput
 from trtstack.lock.diff.comparison import Comparison, compare
 
@@ -13,12 +14,8 @@ _COLUMNS = ("kind", "name", "old", "new")
 def run(flags: tasks.Diff) -> None:
     if flags.markdown and flags.json:
         raise BadInput("--markdown and --json both print the result", "Pass one.")
-    found = compare(
-        selection.all_targets(flags.stack, flags.target),
-        flags.against,
-        not flags.stack,
-        not flags.target,
-    )
+    targets = all_targets(flags.stack, flags.target)
+    found = compare(targets, flags.against, not flags.stack, not flags.target)
     if flags.json:
         output.print_json({"diffs": [asdict(each) for each in found]})
         return
@@ -47,10 +44,10 @@ def _print_text(each: Comparison) -> None:
 
 
 def _print_markdown(each: Comparison) -> None:
-    print(f"### {_escaped(_title(each))}\n")
+    print(f"### {_escape(_title(each))}\n")
     for row in (_COLUMNS, ["---"] * len(_COLUMNS), *_rows(each)):
-        print(f"| {' | '.join(map(_escaped, row))} |")
+        print(f"| {' | '.join(map(_escape, row))} |")
 
 
-def _escaped(text: str) -> str:
+def _escape(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|~&$#@]", r"\\\g<0>", " ".join(text.splitlines()))

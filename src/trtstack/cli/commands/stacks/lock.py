@@ -1,7 +1,7 @@
 """`lock`."""
 
-from trtstack.cli import output, selection, tasks
-from trtstack.cli.selection import open_store
+from trtstack.cli import output, tasks
+from trtstack.cli.selection import all_targets, open_store
 from trtstack.errors import BadInput, Failed
 from trtstack.lock import lockfiles, locking
 from trtstack.manifest.model import Stack, Target
@@ -12,8 +12,8 @@ Row = dict[str, str | list[str]]
 def run(flags: tasks.Lock) -> int:
     if flags.check and flags.update:
         raise BadInput("--check changes nothing, so it cannot go with --update", "Pass one.")
-    pairs = selection.all_targets(flags.stack, flags.target, updating=flags.update)
-    rows = [_checked(*pair) if flags.check else _locked(*pair, flags.update) for pair in pairs]
+    pairs = all_targets(flags.stack, flags.target, updating=flags.update)
+    rows = [_check(*pair) if flags.check else _lock(*pair, flags.update) for pair in pairs]
     if flags.json:
         output.print_json({"locks": rows})
     else:
@@ -24,7 +24,7 @@ def run(flags: tasks.Lock) -> int:
     return 0
 
 
-def _checked(stack: Stack, target: Target) -> Row:
+def _check(stack: Stack, target: Target) -> Row:
     found = locking.state(stack, target)
     pins = found.record.lock.pending() if found.record else []
     return {
@@ -36,13 +36,13 @@ def _checked(stack: Stack, target: Target) -> Row:
     }
 
 
-def _locked(stack: Stack, target: Target, update: bool) -> Row:
+def _lock(stack: Stack, target: Target, update: bool) -> Row:
     files = lockfiles.paths(stack.workspace, stack.name, target.name)
     before = [path.is_file() and path.read_bytes() for path in files]
     with open_store(stack) as store:
         locking.relock(stack, target, store, update)
     same = before == [path.is_file() and path.read_bytes() for path in files]
-    return _checked(stack, target) | {"status": "fresh" if same else "written"}
+    return _check(stack, target) | {"status": "fresh" if same else "written"}
 
 
 def _cells(row: Row) -> tuple[object, ...]:

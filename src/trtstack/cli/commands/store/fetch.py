@@ -20,7 +20,7 @@ def run(flags: tasks.Fetch) -> None:
         if chosen:
             plan = pipeline.prepare(*chosen, store, needs_base=not chosen[1].system.built_by_docker)
             wanted = fetching.downloads(plan)
-            _match(files, [*wanted, *(pin.download for pin in plan.lock.archives)])
+            _check_supplied(files, [*wanted, *(pin.download for pin in plan.lock.archives)])
             fetching.fetch_all(plan, store)
             files |= {download.file: download.sha256 or "" for download in wanted}
     if flags.json:
@@ -29,8 +29,8 @@ def run(flags: tasks.Fetch) -> None:
         print(f"{len(files)} file(s) are in the store")
 
 
-def _match(supplied: dict[str, str], wanted: list[Download]) -> None:
-    """A file counts by its hash, whatever a browser has named it."""
+def _check_supplied(supplied: dict[str, str], wanted: list[Download]) -> None:
+    """Compare supplied files with the lock by hash, whatever a browser has named them."""
     locked = {download.file: download.sha256 for download in wanted}
     for name, sha256 in supplied.items():
         if sha256 in locked.values():

@@ -1,4 +1,4 @@
-"""`trtstack gc`."""
+"""`gc`."""
 
 from trtstack.cli import output, tasks
 from trtstack.cli.flag_values import flag_value, parse_age, parse_size
