@@ -4,6 +4,7 @@ from support.cli import trtstack
 from support.manifests import write
 from trtstack import platforms
 from trtstack.cli.selection import all_targets, one_target
+from trtstack.cli.tasks import Run
 from trtstack.errors import BadInput
 
 BOTH = "description: Two.\ngpu_archs: 80\ntargets: {windows: {}, linux: {}}"
@@ -17,17 +18,17 @@ def workspace(tmp_path, monkeypatch):
 
 
 def test_the_only_stack_and_the_hosts_target_are_the_default(monkeypatch):
-    assert one_target(None, None)[1].name == "linux"
-    assert one_target(None, "windows")[1].platform == "win-64"
+    assert one_target(Run())[1].name == "linux"
+    assert one_target(Run(None, "windows"))[1].platform == "win-64"
     monkeypatch.setattr(platforms, "host", lambda: platforms.WIN_64)
-    assert one_target(None, None)[1].name == "windows"
+    assert one_target(Run())[1].name == "windows"
     monkeypatch.setattr(platforms, "host", lambda: platforms.LINUX_AARCH64)
     with pytest.raises(BadInput, match="no target for this machine"):
-        one_target(None, None)
+        one_target(Run())
 
 
 def test_overrides_change_the_target_and_not_the_stack():
-    stack, target = one_target("both", None, "RTX 4090;86", "ubuntu:24.04")
+    stack, target = one_target(Run("both", None, "RTX 4090;86", "ubuntu:24.04"))
     assert (target.gpu_archs, target.base) == ((86, 89), "ubuntu:24.04")
     assert stack.targets[1].gpu_archs == (80,)
 
@@ -43,22 +44,22 @@ def test_overrides_change_the_target_and_not_the_stack():
 )
 def test_bad_flags(arguments, cause):
     with pytest.raises(BadInput, match=cause):
-        one_target(*arguments)
+        one_target(Run(*arguments))
 
 
 def test_several_stacks(tmp_path):
     write(tmp_path, {"stacks/one.yml": "python: 3"})
-    names = [(stack.name, target.name) for stack, target in all_targets(None, "linux")]
+    names = [(stack.name, target.name) for stack, target in all_targets(Run(None, "linux"))]
     assert names == [("both", "linux"), ("one", "linux")]
-    assert len(all_targets(None, None)) == 3
+    assert len(all_targets(Run())) == 3
     with pytest.raises(BadInput, match="several stacks"):
-        one_target(None, None)
+        one_target(Run())
 
 
 def test_an_empty_folder_selects_no_shipped_stack(tmp_path):
     (tmp_path / "stacks/both.yaml").unlink()
     with pytest.raises(BadInput, match="no --stack"):
-        all_targets(None, None)
+        all_targets(Run())
 
 
 def test_list_gives_ci_the_workspaces_own_stacks(tmp_path):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from trtstack import platforms
 from trtstack.cli.flag_values import flag_value
+from trtstack.cli.tasks import Doctor, StackFlags
 from trtstack.errors import BadInput
 from trtstack.lock.lockfiles import load_as_locked
 from trtstack.manifest import gpus, values
@@ -15,30 +16,26 @@ if TYPE_CHECKING:
     from trtstack.store.store import Store
 
 
-def one_target(
-    stack: str | None, target: str | None, gpu_archs: str | None = None, base: str | None = None
-) -> tuple[Stack, Target]:
+def one_target(flags: StackFlags | Doctor) -> tuple[Stack, Target]:
     """Choose the named target, or the host's, and apply the overrides to it alone."""
-    refs = _stack_refs(stack)
+    refs = _stack_refs(flags.stack)
     if len(refs) > 1:
         fix = f"Pass --stack with one of: {', '.join(refs)}."
         raise BadInput("this workspace has several stacks", fix)
-    loaded, chosen = targets_of(refs, target)[0]
-    chosen = chosen if target else _host_target(loaded)
-    if gpu_archs is not None:
+    loaded, chosen = targets_of(refs, flags.target)[0]
+    chosen = chosen if flags.target else _host_target(loaded)
+    if (gpu_archs := getattr(flags, "gpu_archs", None)) is not None:
         if not (sms := flag_value("--gpu-archs", gpus.parse_archs, gpu_archs)):
             raise BadInput("--gpu-archs is empty", 'Give SMs, such as --gpu-archs "86 90".')
         chosen = chosen.model_copy(update={"gpu_archs": sms})
-    if base is not None:
+    if (base := getattr(flags, "base", None)) is not None:
         chosen = chosen.model_copy(update={"base": flag_value("--base", values.image, base)})
     return loaded, chosen
 
 
-def all_targets(
-    stack: str | None, target: str | None, updating: bool = False
-) -> list[tuple[Stack, Target]]:
+def all_targets(flags: StackFlags, updating: bool = False) -> list[tuple[Stack, Target]]:
     """List every target, or the named one, of the stack or else of the workspace's stacks."""
-    return targets_of(_stack_refs(stack), target, updating)
+    return targets_of(_stack_refs(flags.stack), flags.target, updating)
 
 
 def targets_of(
@@ -81,6 +78,6 @@ def _host_target(stack: Stack) -> Target:
 def open_store(stack: Stack | None, offline: bool = False) -> "Store":
     """Open the store with the settings of the stack's workspace, or else of this folder."""
     from trtstack.manifest.settings import load_settings  # noqa: PLC0415 (pydantic models)
-    from trtstack.registry import shared_cache  # noqa: PLC0415 (httpx)
+    from trtstack.registry import shared_cache  # noqa: PLC0415 (zstandard)
 
     return shared_cache.open_store(load_settings(stack.workspace if stack else Path.cwd()), offline)

@@ -10,8 +10,6 @@ from trtstack.compat.situation import Rule, Situation
 from trtstack.compat.tables import table
 from trtstack.compat.versions import below, minors, parts, series
 
-Choices = Callable[[Situation], Iterable[Any]]
-
 
 def _sort_by_nearness(choices: Iterable[str], to: str | None) -> list[str]:
     """Sort versions by nearness to `to`, or newest first if there is none."""
@@ -61,7 +59,7 @@ def _cmake_choices(s: Situation) -> list[str]:
     return _sort_by_nearness((tag.cmake_readme for tag in facts.oss_tags()), s.cmake)
 
 
-_FOLLOWERS: dict[str, Choices] = {
+_FOLLOWERS: dict[str, Callable[[Situation], Iterable[Any]]] = {
     "gpu_archs": _arch_choices,
     "cudnn": _cudnn_choices,
     "python": _python_choices,

@@ -101,14 +101,11 @@ class Problem:
     """A next step that is not a change of versions."""
 
 
-Judge = Callable[[Situation], Iterable[Problem]]
-
-
 @dataclass(frozen=True)
 class Rule:
     name: str
     components: tuple[str, ...]
-    judge: Judge
+    judge: Callable[[Situation], Iterable[Problem]]
     searched: bool = True
     """Whether the nearest working versions are its fix. If not, each problem has advice."""
 

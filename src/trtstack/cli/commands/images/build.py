@@ -27,7 +27,7 @@ def run(flags: tasks.Build) -> int:
         validate=not flags.no_validate,
         require_gpu=flags.require_gpu,
     )
-    stack, target = one_target(flags.stack, flags.target, flags.gpu_archs, flags.base)
+    stack, target = one_target(flags)
     if target.system.built_by_docker and (flags.oci or flags.offline or flags.expect):
         raise BadInput(
             "--oci, --offline and --expect do not apply to Windows images, which Docker builds",

@@ -10,7 +10,7 @@ from trtstack.source.dev import develop, project_build
 
 
 def run(flags: tasks.Dev) -> int:
-    stack, target = one_target(flags.stack, flags.target, flags.gpu_archs)
+    stack, target = one_target(flags)
     folder = Path(flags.source).expanduser().resolve()
     with open_store(stack) as store:
         plan = pipeline.prepare(stack, target, store)

@@ -26,7 +26,7 @@ def run(flags: tasks.Doctor) -> int:
     binaries, locked = flags.binary or [], None
     with ExitStack() as held:  # An open store keeps `gc` away from the image's layers.
         if flags.stack or flags.target:
-            stack, target = one_target(flags.stack, flags.target)
+            stack, target = one_target(flags)
             lock = locking.current(stack, target)
             store = held.enter_context(open_store(stack, offline=True))
             built = None if binaries or flags.engine else pipeline.existing(stack, target, store)

@@ -26,14 +26,12 @@ def run(flags: tasks.Engines) -> int:
     job_folder, results_folder = job_flags.job_folders(flags.job_out, flags.results)
     if not flags.models or not (flags.out or job_folder):
         raise BadInput("`engines` needs two folders", "Pass --models DIR and --out DIR.")
-    found, out_folder = (
-        find_models(Path(flags.models).expanduser()),
-        Path(flags.out or "").expanduser(),
-    )
+    found = find_models(Path(flags.models).expanduser())
+    out_folder = Path(flags.out or "").expanduser()
     if out_folder.is_file():
         raise BadInput(f"--out {out_folder} is a file", "Name a folder.")
     spec = _read_spec(flags)
-    stack, target = one_target(flags.stack, flags.target, flags.gpu_archs, flags.base)
+    stack, target = one_target(flags)
     if not target.tensorrt:
         raise BadInput(f"{stack.name} has no TensorRT", "Add `tensorrt` to its manifest.")
     with open_store(stack) as store, store.scratch() as scratch:

@@ -20,7 +20,7 @@ def _prepare(flags: tasks.Context | tasks.Export) -> Iterator[tuple[ImagePlan, S
     """Lock the target, and check that its sources can be had. Neither folder holds the base."""
     if not flags.out:
         raise BadInput("no folder was named", "Add --out DIR.")
-    stack, target = one_target(flags.stack, flags.target)
+    stack, target = one_target(flags)
     with open_store(stack) as store:
         plan = pipeline.prepare(stack, target, store, needs_base=False)
         fetching.require_all(plan, store, with_base=False)

@@ -16,7 +16,7 @@ def run(flags: tasks.Push) -> None:
         raise BadInput("no place to push to was named", "Add --tag HOST/NAME:TAG.")
     if references.parse(tag).digest:
         raise BadInput(f"--tag {tag} has a digest, which cannot be pushed to", "Give only a tag.")
-    stack, target = one_target(flags.stack, flags.target, flags.gpu_archs, flags.base)
+    stack, target = one_target(flags)
     unlocked = ImagePlan(stack, target, Lock(target.platform))
     if not flags.allow_unvalidated and not (unlocked.folder / JSON_FILE).exists():
         raise Failed(

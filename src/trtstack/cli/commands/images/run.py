@@ -11,7 +11,7 @@ from trtstack.sandbox.select import image_sandbox
 
 
 def run(flags: tasks.Run) -> int:
-    stack, target = one_target(flags.stack, flags.target, flags.gpu_archs, flags.base)
+    stack, target = one_target(flags)
     here = working_mount(Path.cwd())
     with open_store(stack) as store:
         built = pipeline.current(stack, target, store)

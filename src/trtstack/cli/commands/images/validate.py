@@ -14,7 +14,7 @@ from trtstack.validate.suite import Suite
 
 def run(flags: tasks.Validate) -> int:
     job_folder, results_folder = job_flags.job_folders(flags.job_out, flags.results)
-    stack, target = one_target(flags.stack, flags.target, flags.gpu_archs, flags.base)
+    stack, target = one_target(flags)
     with open_store(stack) as store:
         checked, plan = job_flags.choose_built(stack, target, store, flags.prefix)
         suite = Suite(checked)

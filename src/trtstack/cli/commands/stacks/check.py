@@ -11,7 +11,7 @@ from trtstack.compat.check import Finding, check_target
 def run(flags: tasks.Check) -> int:
     judged = [
         (f"{stack.name} ({target.name})", check_target(target, flags.gpu, flags.driver))
-        for stack, target in all_targets(flags.stack, flags.target)
+        for stack, target in all_targets(flags)
     ]
     if flags.json:
         rows = [

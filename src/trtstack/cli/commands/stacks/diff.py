@@ -14,8 +14,7 @@ _COLUMNS = ("kind", "name", "old", "new")
 def run(flags: tasks.Diff) -> None:
     if flags.markdown and flags.json:
         raise BadInput("--markdown and --json both print the result", "Pass one.")
-    targets = all_targets(flags.stack, flags.target)
-    found = compare(targets, flags.against, not flags.stack, not flags.target)
+    found = compare(all_targets(flags), flags.against, not flags.stack, not flags.target)
     if flags.json:
         output.print_json({"diffs": [asdict(each) for each in found]})
         return

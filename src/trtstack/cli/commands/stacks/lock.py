@@ -12,7 +12,7 @@ Row = dict[str, str | list[str]]
 def run(flags: tasks.Lock) -> int:
     if flags.check and flags.update:
         raise BadInput("--check changes nothing, so it cannot go with --update", "Pass one.")
-    pairs = all_targets(flags.stack, flags.target, updating=flags.update)
+    pairs = all_targets(flags, updating=flags.update)
     rows = [_check(*pair) if flags.check else _lock(*pair, flags.update) for pair in pairs]
     if flags.json:
         output.print_json({"locks": rows})

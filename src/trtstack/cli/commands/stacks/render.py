@@ -9,7 +9,7 @@ from trtstack.lock import locking
 
 def run(flags: tasks.Render) -> int:
     rows = []
-    for stack, target in all_targets(flags.stack, flags.target):
+    for stack, target in all_targets(flags):
         if not flags.check and locking.state(stack, target).reasons:
             with open_store(stack) as store:
                 locking.relock(stack, target, store)

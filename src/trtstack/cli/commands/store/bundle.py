@@ -23,7 +23,7 @@ def run(flags: tasks.Bundle) -> None:
             output.note(f"warning: this bundle was made for {contents.stack} ({contents.target})")
     else:
         require_replaceable(file)
-        stack, target = one_target(flags.stack, flags.target)
+        stack, target = one_target(flags)
         with open_store(stack) as store:
             plan = pipeline.prepare(
                 stack, target, store, needs_base=not target.system.built_by_docker

@@ -11,7 +11,7 @@ from trtstack.store.model import Download
 
 
 def run(flags: tasks.Fetch) -> None:
-    chosen = one_target(flags.stack, flags.target) if flags.stack or not flags.file else None
+    chosen = one_target(flags) if flags.stack or not flags.file else None
     with open_store(chosen[0] if chosen else None) as store:
         paths = [Path(name).expanduser() for name in flags.file or ()]
         files = {path.name: store.add(path, by_hand=True).sha256 for path in paths}
