@@ -1,23 +1,26 @@
-"""manifest -> check -> lock -> fetch -> layers -> source builds -> image -> validate."""
+"""A build: check, lock, fetch, steps, image, validate."""
 
 import logging
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from trtstack.checks import Check
 from trtstack.compat.check import require
 from trtstack.errors import Failed
-from trtstack.files import write_file
-from trtstack.image import attestations, direct, dockerfile, fetching
+from trtstack.image import attestations, fetching, outputs, via_dockerfile
+from trtstack.image.direct import DirectBuilder
 from trtstack.image.plan import ImagePlan
+from trtstack.image.steps import Step, make_layers
+from trtstack.image.via_dockerfile import daemon_for
 from trtstack.lock import locking
 from trtstack.manifest.model import Stack, Target
 from trtstack.oci import layout
-from trtstack.oci.image import Image
+from trtstack.oci.image import Image, Layer
 from trtstack.sandbox import daemon
 from trtstack.store.store import Store
+from trtstack.validate import report
 
 log = logging.getLogger(__name__)
 
@@ -32,106 +35,120 @@ class Options:
     require_gpu: bool = False
 
 
-@dataclass(frozen=True)
-class Built:
-    plan: ImagePlan
-    image: Image
-
-
 def build(
     stack: Stack, target: Target, store: Store, options: Options
-) -> tuple[Built, list[Check]]:
-    with daemon.ignore() if options.oci else nullcontext():
+) -> tuple[ImagePlan, Image, list[Check]]:
+    """Run the whole pipeline. `target` may differ from the manifest's in its GPUs and base."""
+    with ExitStack() as closing:
         if options.oci:
             layout.require_usable(options.oci)
-        built = _make(stack, target, store, options, into_docker=True)
-        plan = built.plan
-        if options.expect not in (None, built.image.digest):
-            raise Failed(
-                f"the image's digest is {built.image.digest}, and not {options.expect}",
-                "Compare the layers in `build --json` of both builds: the first that differs "
-                "names the input that changed.",
-            )
-        attestations.write(plan, built.image)
-        if not options.validate:
-            publish(built, store, options.oci)
-            return built, []
-        from trtstack.validate.suite import validate_image
+            closing.enter_context(daemon.ignore())
+        if by_docker := options.by_dockerfile or target.system.built_by_docker:
+            via_dockerfile.require_daemon(target.system)
 
-        checks = validate_image(
-            target, plan.lock, built.image, store, plan.folder, options.require_gpu
-        )
-        judge(built, checks, store, options.oci)
-        return built, checks
+        check(target)
+        plan = lock(stack, target, store, options.locked)
+        if by_docker:  # It fetches, and Docker runs the steps and writes the image.
+            built = via_dockerfile.build(plan, store)
+        else:
+            fetch(plan, store)
+            with DirectBuilder(plan, store, daemon_for(target.system)) as builder:
+                built = image(builder, steps(builder))
+        return plan, built, validate(plan, built, store, options)
 
 
-def prepare(
+def check(target: Target) -> None:
+    """Refuse versions that cannot work together."""
+    require(target)
+
+
+def lock(
     stack: Stack, target: Target, store: Store, locked: bool = False, needs_base: bool = True
 ) -> ImagePlan:
-    """Check, lock and render. `target` may differ from the manifest's in GPUs and base."""
-    require(target)
+    """Pin every input, unless `locked`, and bring the committed Dockerfile up to date."""
     plan = ImagePlan(stack, target, locking.ensure(stack, target, store, locked, needs_base))
     if not plan.variant:
-        render(plan)
+        outputs.write_dockerfile(plan)
     return plan
 
 
-def render(plan: ImagePlan, check: bool = False) -> bool:
-    """Bring the committed Dockerfile up to date, unless `check`. Returns whether it was stale."""
-    text, path = dockerfile.render(plan), plan.dockerfile
-    stale = not path.exists() or path.read_text("utf-8-sig", errors="replace") != text
-    if stale and not check:
-        write_file(path, text)
-    return stale
+def fetch(plan: ImagePlan, store: Store) -> None:
+    """Make sure of all that the missing layers need. It arrives while the steps run."""
+    fetching.require_missing(plan, store)
 
 
-def current(stack: Stack, target: Target, store: Store) -> Built:
-    """The image that the manifest describes now, built if need be, and not validated."""
-    return _make(stack, target, store, Options(), into_docker=False)
+def steps(builder: DirectBuilder) -> dict[Step, Layer]:
+    """Make each step's layer, or find it in the store."""
+    with builder.plan.layers.bench(builder.store, builder.base) as workbench:
+        return make_layers(builder.plan.steps, workbench, on_packed=builder.load_ahead)
 
 
-def existing(stack: Stack, target: Target, store: Store) -> Built | None:
-    """`current`, if that takes no locking, download or compiling."""
-    if target.system.os == "windows" or locking.state(stack, target).reasons:
+def image(builder: DirectBuilder, layers: dict[Step, Layer]) -> Image:
+    """Stack the layers on the base, under the image's config."""
+    return builder.assemble(layers)
+
+
+def validate(plan: ImagePlan, built: Image, store: Store, options: Options) -> list[Check]:
+    """Hold the image to `--expect` and to its checks. It gets its tag unless one fails."""
+    if options.expect not in (None, built.digest):
+        raise Failed(
+            f"the image's digest is {built.digest}, and not {options.expect}",
+            "Compare the layers in `build --json` of both builds: the first that differs "
+            "names the input that changed.",
+        )
+    attestations.write(plan, built)
+    if not options.validate:
+        _publish(plan, built, store, options.oci)
+        return []
+    from trtstack.validate.suite import validate_image  # noqa: PLC0415 (numpy and onnx)
+
+    checks = validate_image(plan.target, plan.lock, built, store, plan.folder, options.require_gpu)
+    record_checks(plan, built, checks, store, options.oci)
+    return checks
+
+
+def record_checks(
+    plan: ImagePlan, built: Image, checks: Sequence[Check], store: Store, oci: Path | None = None
+) -> None:
+    """Write the report, and give the image its tag unless a check failed."""
+    report.write(plan.folder, plan.stack.name, plan.target.name, plan.tag, built.digest, checks)
+    if all(one.status != "failed" for one in checks):
+        _publish(plan, built, store, oci)
+
+
+def prepare(stack: Stack, target: Target, store: Store, needs_base: bool = True) -> ImagePlan:
+    """Run the pipeline as far as `lock`."""
+    check(target)
+    return lock(stack, target, store, needs_base=needs_base)
+
+
+def current_image(stack: Stack, target: Target, store: Store) -> tuple[ImagePlan, Image]:
+    """Run the pipeline as far as `image`."""
+    if target.system.built_by_docker:
+        via_dockerfile.require_daemon(target.system)
+    plan = prepare(stack, target, store)
+    if target.system.built_by_docker:
+        return plan, via_dockerfile.build(plan, store)
+    fetch(plan, store)
+    with DirectBuilder(plan, store) as builder:
+        return plan, image(builder, steps(builder))
+
+
+def existing_image(stack: Stack, target: Target, store: Store) -> Image | None:
+    """The current image, if that takes no locking, download or compiling."""
+    if target.system.built_by_docker or locking.state(stack, target).reasons:
         return None
     plan = ImagePlan(stack, target, locking.current(stack, target))
-    return Built(plan, direct.build(plan, store)) if fetching.is_built(plan, store) else None
+    if not all(step.is_at_hand(store) for step in plan.steps):
+        return None
+    with DirectBuilder(plan, store) as builder:
+        return image(builder, steps(builder))
 
 
-def _daemon_for(plan: ImagePlan) -> daemon.Daemon | None:
-    docker = daemon.find()
-    return docker if docker and docker.os == plan.target.system.os else None
-
-
-def _make(stack: Stack, target: Target, store: Store, options: Options, into_docker: bool) -> Built:
-    if options.by_dockerfile or target.system.os == "windows":
-        from trtstack.image import via_dockerfile
-
-        via_dockerfile.require_daemon(target.system)
-        plan = prepare(stack, target, store, options.locked)
-        return Built(plan, via_dockerfile.build(plan, store))
-    plan = prepare(stack, target, store, options.locked)
-    fetching.require_for_image(plan, store)
-    return Built(plan, direct.build(plan, store, _daemon_for(plan) if into_docker else None))
-
-
-def judge(built: Built, checks: Sequence[Check], store: Store, oci: Path | None = None) -> None:
-    """Write the report, and give the image its tag unless a check failed."""
-    from trtstack.validate import report
-
-    plan = built.plan
-    report.write(
-        plan.folder, plan.stack.name, plan.target.name, plan.tag, built.image.digest, checks
-    )
-    if all(check.status != "failed" for check in checks):
-        publish(built, store, oci)
-
-
-def publish(built: Built, store: Store, oci: Path | None = None) -> None:
-    plan, image = built.plan, built.image
-    if docker := _daemon_for(plan):
-        docker.tag(docker.load(image, store), plan.tag)
+def _publish(plan: ImagePlan, built: Image, store: Store, oci: Path | None) -> None:
+    if docker := daemon_for(plan.target.system):
+        docker.tag(docker.load(built, store), plan.tag)
     else:
         folder = oci or plan.folder / "oci"
-        layout.write(image, plan.tag, folder, store.link)
+        layout.write(built, plan.tag, folder, store.link)
         log.info("wrote the OCI layout %s", folder)

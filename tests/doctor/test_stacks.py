@@ -16,6 +16,7 @@ from trtstack.doctor.machine import this_machine
 from trtstack.doctor.stacks import examine_image, libraries_check, prefix_libraries_check
 from trtstack.layers.entries import tree_entries
 from trtstack.layers.tar import write_tar
+from trtstack.lock import locking
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
 from trtstack.oci.image import Image, Layer
@@ -183,9 +184,9 @@ def test_the_quick_start_image_is_healthy(tmp_path, store):
 
     stack = load_stack("rtx1.4-cu12.9", tmp_path)
     [linux] = [target for target in stack.targets if target.name == "linux"]
-    built = pipeline.current(stack, linux, store)
+    _, image = pipeline.current_image(stack, linux, store)
 
-    examined = examine_image(built.plan.target, built.plan.lock.versions, built.image)
+    examined = examine_image(linux, locking.current(stack, linux).versions, image)
     shown = trtstack("doctor", "--stack", stack.name, cwd=tmp_path).stdout
 
     assert examined.findings == []

@@ -36,7 +36,7 @@ for library in ("cudart", "cublas", "cudnn"):
 def test_it_imports_in_any_order_and_exports_with_no_network(tmp_path, store):
     stack = load_stack(STACK, tmp_path)
     with daemon.ignore():
-        image = pipeline.current(stack, stack.targets[0], store).image
+        _, image = pipeline.current_image(stack, stack.targets[0], store)
     with bubblewrap_sandbox(image, store) as sandbox:
 
         def python(*argv):

@@ -43,15 +43,15 @@ def test_each_kind_of_input_is_listed_once_with_its_hash(tmp_path):
             "required",
         ),
         (
-            f"pkg:generic/oss@{COMMIT}?vcs_url=git%2Bssh:%2F%2Fgit%40example.com%2Fa%2Fb.git%40{COMMIT}",
+            f"pkg:generic/oss@{COMMIT}?vcs_url=git%2Bssh://git%40example.com/a/b.git%40{COMMIT}",
             "required",
         ),
         (
             f"pkg:generic/sdk?checksum=sha256:{HASH}"
-            "&download_url=https:%2F%2Fexample.com%2Fs.zip&file_name=s.zip",
+            "&download_url=https://example.com/s.zip&file_name=s.zip",
             "required",
         ),
-        (f"pkg:oci/cuda@sha256:{HASH}?repository_url=example.com:5000%2Fcuda&tag=12", "required"),
+        (f"pkg:oci/cuda@sha256:{HASH}?repository_url=example.com:5000/cuda&tag=12", "required"),
         ("pkg:pypi/c@1?file_name=c-1.tar.gz", "required"),
         ("pkg:pypi/setuptools@80?file_name=setuptools-80-py3-none-any.whl", "required"),
     ]

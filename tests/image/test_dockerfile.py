@@ -3,7 +3,7 @@ import re
 import pytest
 
 from support.plans import package, plan_of
-from trtstack.image import dockerfile
+from trtstack.image import outputs
 from trtstack.image.plan import ImagePlan
 from trtstack.lock.model import Lock
 from trtstack.lock.pins import BasePin
@@ -15,14 +15,14 @@ def on_base(digest):
 
 def test_the_base_is_named_by_digest_or_marked_pending(tmp_path):
     digest = "sha256:" + "0" * 64
-    pinned = dockerfile.render(plan_of(tmp_path, on_base(digest)))
+    pinned = outputs.render(plan_of(tmp_path, on_base(digest)))
     assert f"FROM ubuntu:24.04@{digest} AS" in pinned and "pending" not in pinned
-    pending = dockerfile.render(plan_of(tmp_path, on_base(None)))
+    pending = outputs.render(plan_of(tmp_path, on_base(None)))
     assert re.search(r"pending.*\nFROM ubuntu:24.04 AS", pending)
 
 
 def test_rendering_reads_none_of_the_users_files_and_names_no_host_path(tmp_path):
-    text = dockerfile.render(plan_of(tmp_path, files={tmp_path / "not yet there": "/app/x"}))
+    text = outputs.render(plan_of(tmp_path, files={tmp_path / "not yet there": "/app/x"}))
     assert "# files: /app/x\nADD layers/files.tar /" in text
     assert str(tmp_path) not in text
 

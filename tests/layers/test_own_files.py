@@ -28,7 +28,7 @@ def files_layer(tmp_path, own_store):
         base = Image(b"{}", (layer_of(tmp_path / "base.tar", UBUNTU_LIKE),))
         with (
             plan.layers.bench(own_store, base) as bench,
-            packing.staged(plan.last[0], bench) as all_,
+            packing.staged(plan.stage("top")[0].recipe, bench) as all_,
         ):
             return {entry.path: entry for entry in with_folders(all_)}
 
@@ -58,7 +58,7 @@ def test_what_tools_leave_beside_sources_stays_out_of_the_key(tmp_path):
     (app / "main.py").write_text("one")
 
     def key():
-        return plan_of(tmp_path, files={app: "/app"}).last[0].key
+        return plan_of(tmp_path, files={app: "/app"}).stage("top")[0].key
 
     first = key()
     (app / "__pycache__").mkdir()

@@ -6,8 +6,7 @@ from support.repos import git, make_repo
 from support.sources import write_files
 from trtstack.errors import BadInput
 from trtstack.source import checkout
-from trtstack.source.checkout import checkout_entries
-from trtstack.source.submodules import require_submodules
+from trtstack.source.checkout import checkout_entries, require_submodules
 
 PROJECT = {"CMakeLists.txt": "", "a.cu": "a"}
 

@@ -11,7 +11,7 @@ from support.sources import write_files
 from trtstack.errors import BadInput
 from trtstack.lock.pins import ArchivePin, GitPin
 from trtstack.manifest.model import Build, Oss
-from trtstack.source.compile import compile_all, layer_key
+from trtstack.source.compile import layer_key
 from trtstack.source.inputs import needed_downloads, write_inputs
 
 PATCH = "--- a/a.cu\n+++ b/a.cu\n@@ -1,2 +1,2 @@\n // é\n-old\n+new\n"
@@ -110,5 +110,6 @@ def test_a_layer_in_the_store_needs_no_checkout_and_no_compiler(tmp_path, own_st
         pins = {"commits": (GitPin("oss", f"http://{host}/gone", "v", "1" * 40),)}
         plan = planned(tmp_path, pins, oss=Oss())
         kept = own_store.remember(layer_key(plan.builds[0], plan.layers), lambda o: o.write(b"x"))
-        (layer,) = compile_all(plan.builds, plan.layers, own_store, tmp_path / "logs")
+        with plan.layers.bench(own_store) as bench:
+            layer = plan.stage("compiled")[0].make(bench, [])
     assert (layer.name, layer.sha256, layer.cached) == ("oss", kept.sha256, True)

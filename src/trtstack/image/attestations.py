@@ -12,6 +12,7 @@ from trtstack.files import write_file
 from trtstack.image.plan import ImagePlan
 from trtstack.lock.pins import Ingredient
 from trtstack.oci.image import Image
+from trtstack.source.plan import source_builds
 
 SBOM_FILE, PROVENANCE_FILE = "sbom.cdx.json", "provenance.json"
 
@@ -66,7 +67,7 @@ def _ingredients(plan: ImagePlan) -> dict[str, Ingredient]:
     found = [one for pin in lock.pins() for one in pin.ingredients()]
     found += [
         Ingredient(build.name, None, "generic")
-        for build in plan.builds
+        for build in source_builds(plan.target, lock)
         if isinstance(build.origin, Path)
     ]
     if not lock.base:  # A scratch root takes its glibc from the compilers' sysroot.

@@ -8,7 +8,7 @@ from pathlib import Path
 from trtstack.fetch import programs
 from trtstack.image import fetching
 from trtstack.image.plan import ImagePlan
-from trtstack.lock import lockfiles
+from trtstack.lock import lockfiles, sources
 from trtstack.manifest.model import Stack
 from trtstack.store import bundle
 from trtstack.store.store import Store
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 def write(plan: ImagePlan, site: Store, path: Path) -> bundle.Contents:
     """The bundle holds what a fresh view of the store touches while it fetches everything."""
     ours = programs.downloads()
-    names = {one.sha256: one.file for one in (*fetching.downloads(plan), *ours)}
+    names = {one.sha256: one.file for one in (*sources.downloads(plan.lock.sources()), *ours)}
     with site.reopen() as store:
         fetching.fetch_all(plan, store)
         store.fetch(ours)
@@ -31,7 +31,7 @@ def write(plan: ImagePlan, site: Store, path: Path) -> bundle.Contents:
             target=plan.target.name,
         )
         bundle.write(path, contents, dict(_reference(plan)), store)
-    if plan.target.system.os == "windows":
+    if plan.target.system.built_by_docker:
         log.warning("a Windows base and Microsoft's Build Tools are not in a bundle")
     return contents
 

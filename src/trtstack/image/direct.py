@@ -3,40 +3,40 @@
 from contextlib import ExitStack
 
 from trtstack.image.plan import ImagePlan
-from trtstack.layers import listing, packing
+from trtstack.image.steps import Step
+from trtstack.layers import listing
 from trtstack.layers.image_config import ImageSettings, assemble
 from trtstack.oci.image import Image, Layer
 from trtstack.sandbox.daemon import Daemon
-from trtstack.source.compile import compile_all
 from trtstack.store.store import Store
 
 _WORTH_LOADING_AHEAD = 50_000_000
 
 
-def build(plan: ImagePlan, store: Store, docker: Daemon | None = None) -> Image:
+class DirectBuilder(ExitStack):
     """With `docker`, the lower layers are loaded there while the upper ones are being made."""
-    system, shipped = plan.target.system, plan.layers.shipped
-    base = plan.layers.base(store)
-    packed: list[Layer] = []
-    with ExitStack() as partial_images:
-        with plan.layers.bench(store, base) as bench:
-            for layer in packing.pack([*shipped, *plan.last], bench):
-                packed.append(layer)
-                new = not layer.cached and layer.size > _WORTH_LOADING_AHEAD
-                if docker and docker.classic_store and new and len(packed) <= len(shipped):
-                    lower = assemble(system, base, packed, ImageSettings((), plan.labels))
-                    partial_images.callback(docker.remove, docker.load(lower, store))
-        packages, last = packed[: len(shipped)], packed[len(shipped) :]
-        layers = [*packages, *compiled(plan, store), *last]
+
+    def __init__(self, plan: ImagePlan, store: Store, docker: Daemon | None = None) -> None:
+        super().__init__()
+        self.plan, self.store, self.base = plan, store, plan.layers.base(store)
+        self._docker = docker
+        self._lower: list[Layer] = []
+
+    def load_ahead(self, step: Step, layer: Layer) -> None:
+        """Give Docker the layers so far, as an image that is removed when the block ends."""
+        self._lower.append(layer)
+        docker, new = self._docker, not layer.cached and layer.size > _WORTH_LOADING_AHEAD
+        if docker and docker.classic_store and new and step.stage == "packages":
+            settings = ImageSettings((), self.plan.labels)
+            partial = assemble(self.plan.target.system, self.base, self._lower, settings)
+            self.callback(docker.remove, docker.load(partial, self.store))
+
+    def assemble(self, made: dict[Step, Layer]) -> Image:
+        plan, layers = self.plan, list(made.values())
         if not all(layer.cached for layer in layers):
-            listing.warn_of_overlaps(layers, store)
-        image = assemble(
-            system, base, layers, plan.settings(plan.layers.search_in(packages, store))
-        )
-        if docker:
-            docker.load(image, store)
-    return image
-
-
-def compiled(plan: ImagePlan, store: Store) -> list[Layer]:
-    return compile_all(plan.builds, plan.layers, store, plan.folder)
+            listing.warn_of_overlaps(layers, self.store)
+        search = plan.layers.search_in([made[step] for step in plan.stage("packages")], self.store)
+        image = assemble(plan.target.system, self.base, layers, plan.settings(search))
+        if self._docker:
+            self._docker.load(image, self.store)
+        return image

@@ -7,16 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from trtstack.layers import metadata
-from trtstack.layers.files import own_files
+from trtstack.image.steps import CompiledStep, Stage, Step, list_steps
 from trtstack.layers.image_config import ImageSettings
 from trtstack.layers.plan import STACK_LABEL, LayerPlan
-from trtstack.layers.recipe import Recipe
 from trtstack.layers.variables import Search, Variables, own_variables
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Stack, Target
-from trtstack.source import sdist
-from trtstack.source.plan import SourceBuild, source_builds
+from trtstack.source.plan import SourceBuild
 
 _OCI = "org.opencontainers.image"
 
@@ -32,16 +29,15 @@ class ImagePlan:
         return LayerPlan(self.target, self.lock)
 
     @cached_property
-    def builds(self) -> list[SourceBuild]:
-        return source_builds(self.target, self.lock)
+    def steps(self) -> list[Step]:
+        return list_steps(self.layers, self.folder)
 
-    @cached_property
-    def last(self) -> list[Recipe]:
-        """The layers above the source builds. This reads the user's files."""
-        own = [own_files.part(self.target, self.lock)] if own_files.holds(self.target) else []
-        built = [sdist.part(self.layers, self.folder)] if self.lock.sdists else []
-        parts = [*built, *own, metadata.part(self.target, self.lock, self.layers.search)]
-        return [self.layers.recipe(part.layer, part) for part in parts]
+    def stage(self, name: Stage) -> list[Step]:
+        return [step for step in self.steps if step.stage == name]
+
+    @property
+    def builds(self) -> list[SourceBuild]:
+        return [step.build for step in self.steps if isinstance(step, CompiledStep)]
 
     @property
     def gpu_archs(self) -> str:
@@ -60,15 +56,24 @@ class ImagePlan:
         }
         return {name: value for name, value in labels.items() if value}
 
+    @property
+    def base_reference(self) -> str:
+        if not (pin := self.lock.base):
+            return "scratch"
+        return f"{pin.reference}@{pin.digest}" if pin.digest else pin.reference
+
+    @property
+    def archs_variable(self) -> Variables:
+        return Variables(values={"GPU_ARCHS": self.gpu_archs} if self.gpu_archs else {})
+
     def settings(self, search: Search) -> ImageSettings:
         """Those of a Linux image. The last variables are the manifest's own."""
         target = self.target
         packages = self.layers.variables(search)
-        chosen = Variables(values={"GPU_ARCHS": self.gpu_archs} if target.gpu_archs else {})
         own = own_variables(target, packages, target.system.root)
         bare = not self.lock.base and target.entrypoint is None and target.cmd is None
         return ImageSettings(
-            (packages, chosen, own),
+            (packages, self.archs_variable, own),
             self.labels,
             target.user,
             target.workdir and posixpath.normpath(target.workdir),

@@ -13,7 +13,7 @@ from typing import IO, Any, BinaryIO
 
 from trtstack.errors import Failed
 from trtstack.files import CHUNK
-from trtstack.image import build_context, fetching
+from trtstack.image import fetching, outputs
 from trtstack.image.plan import ImagePlan
 from trtstack.layers.entries import tree_entries
 from trtstack.layers.tar import write_tar
@@ -27,12 +27,18 @@ from trtstack.store.store import Store
 log = logging.getLogger(__name__)
 
 
-def require_daemon(system: Platform) -> Daemon:
+def daemon_for(system: Platform) -> Daemon | None:
+    """The Docker daemon, if one answers and runs that platform's containers."""
     docker = daemon.find()
-    if not docker or docker.os != system.os:
+    return docker if docker and docker.os == system.os else None
+
+
+def require_daemon(system: Platform) -> Daemon:
+    if not (docker := daemon_for(system)):
+        other = daemon.find()
         raise Failed(
             f"a Dockerfile for {system.name} needs a Docker daemon that runs {system.os} "
-            f"containers, and {f'this one runs {docker.os} ones' if docker else 'none answers'}",
+            f"containers, and {f'this one runs {other.os} ones' if other else 'none answers'}",
             "`context --out DIR` writes a folder that `docker build` builds on such a host, and "
             "`export --out DIR` installs the stack with no container.",
         )
@@ -40,12 +46,11 @@ def require_daemon(system: Platform) -> Daemon:
 
 
 def build(plan: ImagePlan, store: Store) -> Image:
-    system = plan.target.system
-    docker = require_daemon(system)
-    fetching.require_all(plan, store, with_base=system.os == "linux")
+    docker = require_daemon(plan.target.system)
+    fetching.require_all(plan, store, with_base=True)
     with store.scratch() as scratch, _local_base(plan, store, docker) as base:
         (folder := scratch / "context").mkdir()
-        build_context.write(plan, store, folder, base)
+        outputs.write_context(plan, store, folder, base)
         with (scratch / "context.tar").open("w+b") as packed:
             write_tar(tree_entries(folder, ""), packed)
             packed.seek(0)
@@ -59,7 +64,7 @@ def build(plan: ImagePlan, store: Store) -> Image:
 @contextmanager
 def _local_base(plan: ImagePlan, store: Store, docker: Daemon) -> Iterator[str | None]:
     """The base from the store, so that mirrors and `--offline` hold for this builder too."""
-    if plan.target.system.os == "windows" or not (base := plan.layers.base(store)):
+    if plan.target.system.built_by_docker or not (base := plan.layers.base(store)):
         yield None
         return
     tag = f"trtstack/base:{uuid.uuid4().hex}"
@@ -75,7 +80,7 @@ def _docker_build(plan: ImagePlan, packed: BinaryIO, docker: Daemon) -> str:
     # The one download inside a build is Microsoft's Build Tools installer.
     options: dict[str, Any] = (
         {"container_limits": {"memory": 4 << 30}}
-        if system.os == "windows"
+        if system.built_by_docker
         else {"network_mode": "none", "use_config_proxy": False}
     )
     plan.folder.mkdir(parents=True, exist_ok=True)

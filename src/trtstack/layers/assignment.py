@@ -1,7 +1,10 @@
 """Which layer a package goes to. The table is fixed, so that stacks share layers."""
 
 import re
+from collections.abc import Iterable, Iterator
 from fnmatch import translate
+
+from trtstack.layers.entries import Entry
 
 ORDER = (
     "base",
@@ -63,3 +66,22 @@ def conda_layer(name: str) -> str:
 
 def wheel_layer(name: str) -> str:
     return next((layer for layer, names in _WHEEL_PATTERNS.items() if names.match(name)), "wheels")
+
+
+_NVIDIA = r"lib[^/]*\.so[.\d]*"
+_SHARED = {
+    "runtimes": r"lib(stdc\+\+|gcc_s|gomp|atomic|z)\.so\.\d+",
+    "cuda": _NVIDIA,
+    "cudnn": _NVIDIA,
+    "tensorrt": _NVIDIA,
+}
+_FOLDERS = r"env/lib(/python[^/]+/site-packages/(nvidia/[^/]+/lib|tensorrt[^/]*_libs))?"
+
+
+def library_links(entries: Iterable[Entry], layer: str, top: str) -> Iterator[Entry]:
+    if layer not in _SHARED:
+        return
+    wanted = re.compile(rf"{re.escape(top)}/(?P<file>{_FOLDERS}/(?P<name>{_SHARED[layer]}))")
+    for entry in entries:
+        if found := wanted.fullmatch(entry.path):
+            yield Entry(f"{top}/lib/{found['name']}", link=f"../{found['file']}")

@@ -3,7 +3,7 @@
 import json
 
 from trtstack.layers.entries import Entry, text_entry
-from trtstack.layers.files.accounts import HOME
+from trtstack.layers.files.own_files import HOME
 from trtstack.layers.recipe import Part
 from trtstack.layers.variables import Search
 from trtstack.lock.model import Lock
@@ -13,6 +13,10 @@ FILE_NAME = "stack.json"
 FORMAT = 1
 BUILD_RECORD = "trtstack-build.json"
 """What a source build leaves in its folder."""
+
+
+def holds(target: Target) -> tuple[str, ...]:
+    return (target.system.path(FILE_NAME),)
 
 
 def part(target: Target, lock: Lock, search: Search) -> Part:
@@ -40,7 +44,7 @@ def part(target: Target, lock: Lock, search: Search) -> Part:
         entries.append(Entry(HOME, mode=0o1777))
     return Part(
         layer="metadata",
-        holds=(target.system.path(FILE_NAME),),
+        holds=holds(target),
         inputs=document,
         make=lambda _bench, _folder: entries,
     )

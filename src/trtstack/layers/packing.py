@@ -38,12 +38,12 @@ def pack(recipes: Sequence[Recipe], bench: Workbench) -> Iterator[Layer]:
     # More layers than cores would only delay the lowest, which Docker needs first.
     pool = ThreadPoolExecutor(min(max(os.cpu_count() or 1, 2), _MOST_AT_ONCE))
     try:
-        yield from pool.map(lambda recipe: _layer(recipe, bench), recipes)
+        yield from pool.map(lambda recipe: pack_one(recipe, bench), recipes)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _layer(recipe: Recipe, bench: Workbench) -> Layer:
+def pack_one(recipe: Recipe, bench: Workbench) -> Layer:
     def make(out: BinaryIO) -> None:
         with progress.track(f"layer {recipe.name}") as update:
             try:

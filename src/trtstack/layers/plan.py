@@ -1,7 +1,7 @@
 """The package layers of a target, and the image in which its sources are compiled."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from trtstack.layers import listing, packing, scratch
 from trtstack.layers.archives import archive_parts
 from trtstack.layers.assignment import ORDER
 from trtstack.layers.conda import conda_parts
-from trtstack.layers.files.accounts import HOME
+from trtstack.layers.files.own_files import HOME
 from trtstack.layers.image_config import ImageSettings, assemble
 from trtstack.layers.recipe import Part, Recipe
 from trtstack.layers.variables import Search, Variables, search_order, stack_variables
@@ -98,6 +98,11 @@ class LayerPlan:
         own = (recipe for recipe in (*self.shipped, *self.build_only) if recipe.name != "base")
         return [Recipe("cross-tools", CROSS_TOP, tools, self.format.revision), *own]
 
+    @property
+    def compilers(self) -> list[Recipe]:
+        """The builder's layers that do not ship."""
+        return [recipe for recipe in self.builder if recipe not in self.shipped]
+
     def builder_inputs(self, without: str = "") -> object:
         """All that the builder image's files depend on, for the keys of what is made in it."""
         base = None if self.is_cross else self.lock.base
@@ -130,9 +135,9 @@ class LayerPlan:
     def bench(
         self, store: Store, base: Image | None = None, root: str | None = None
     ) -> Iterator[Workbench]:
-        with store.scratch() as folder:
+        with store.scratch() as folder, ExitStack() as closing:
             root = root or self.target.system.root
-            yield Workbench(store, self.target, self.lock, root, folder, base)
+            yield Workbench(store, self.target, self.lock, root, folder, closing, base)
 
     def search_in(self, layers: Sequence[Layer], store: Store) -> Search:
         """`search`, with its globs replaced by the folders that these layers hold."""

@@ -1,19 +1,15 @@
 """How to make one layer. Writing a recipe needs no download; following it does."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from trtstack.files import input_key
 from trtstack.layers.entries import Entry
+from trtstack.layers.workbench import Workbench
 from trtstack.store.model import Download
 
-if TYPE_CHECKING:
-    from trtstack.layers.workbench import Workbench
-
-
-Maker = Callable[["Workbench", Path], Iterable[Entry]]
+Maker = Callable[[Workbench, Path], Iterable[Entry]]
 """Gets the shared tools, and an empty folder that lasts until its entries are packed."""
 
 
@@ -48,6 +44,9 @@ class Recipe:
     @property
     def key(self) -> str:
         return input_key("layer", self.revision, self.top, [part.inputs for part in self.parts])
+
+    def for_export(self) -> "Recipe":
+        return replace(self, parts=tuple(part for part in self.parts if not part.image_only))
 
     @property
     def holds(self) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from trtstack.errors import BadInput
+from trtstack.layers.conda import package_files
 from trtstack.layers.entries import Entry, text_entry
 from trtstack.layers.recipe import Part
 from trtstack.layers.workbench import Workbench
@@ -63,8 +64,6 @@ def _entries(
     bench: Workbench,
     _folder: Path,
 ) -> Iterable[Entry]:
-    from trtstack.layers.conda import package_files
-
     yield from FOLDERS.values()
     yield from (text_entry(path, text) for path, text in _SETTINGS.items())
     for entry in package_files.read(bench.package_file(sysroot), _GLIBC):

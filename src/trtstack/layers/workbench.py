@@ -1,9 +1,11 @@
 """What the parts of one build share while they are being made."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar, cast
 
 from trtstack.lock.model import Lock
 from trtstack.lock.pins import CondaPackage
@@ -11,8 +13,7 @@ from trtstack.manifest.model import Target
 from trtstack.oci.image import Image
 from trtstack.store.store import Store
 
-# Enough to start the interpreter and compile.
-_INTERPRETER = {"python", "libpython", "libgcc", "libzlib", "ucrt", "vc14_runtime"}
+T = TypeVar("T")
 
 
 @dataclass
@@ -24,11 +25,13 @@ class Workbench:
     """<root> as programs will see it: the image's, or an export's folder."""
     folder: Path
     """Lasts until the last layer is packed."""
+    closing: ExitStack
     base: Image | None = None
     promises: bool = False
     """Whether a part may give entries that are only `Promised`."""
     _guard: threading.Lock = field(default_factory=threading.Lock)
-    _python_guard: threading.Lock = field(default_factory=threading.Lock)
+    _opening: threading.RLock = field(default_factory=threading.RLock)
+    _opened: dict[str, object] = field(default_factory=dict)
 
     def package_file(self, package: CondaPackage) -> Path:
         """The package under its own name, from which rattler tells its format."""
@@ -40,23 +43,9 @@ class Workbench:
                 self.store.link(blob.path, named)
         return named
 
-    def install(self, packages: Iterable[CondaPackage], stage: Path, prefix: str) -> None:
-        """Install into `stage`, with `prefix` written wherever a file names its own place."""
-        from trtstack.layers.conda import rattler_install
-
-        packages = list(packages)
-        files = {self.package_file(package): package.sha256 for package in packages}
-        platform = packages[0].platform
-        # Only Python is staged more than once. The rest goes with its stage, before the kernel
-        # has written much of it to disk.
-        lasting = self.folder if any(p.name == "python" for p in packages) else stage.parent
-        rattler_install.install(files, platform, stage, prefix, lasting / "unpacked" / platform)
-
-    def python(self) -> Path:
-        """The locked Python, runnable on this machine."""
-        stage = self.folder / "python"
-        with self._python_guard:
-            if not stage.exists():
-                own = (p for p in self.lock.conda if p.platform == self.lock.platform)
-                self.install((p for p in own if p.name in _INTERPRETER), stage, str(stage))
-        return stage / self.target.system.python
+    def open_once(self, name: str, open_: Callable[[], AbstractContextManager[T]]) -> T:
+        """Open something that several steps share, such as a sandbox, until the build ends."""
+        with self._opening:
+            if name not in self._opened:
+                self._opened[name] = self.closing.enter_context(open_())
+        return cast(T, self._opened[name])

@@ -2,10 +2,9 @@
 
 import json
 import logging
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,8 +15,10 @@ from trtstack.layers.entries import tree_entries
 from trtstack.layers.metadata import BUILD_RECORD
 from trtstack.layers.plan import LayerPlan
 from trtstack.layers.tar import write_folder, write_tar
+from trtstack.layers.workbench import Workbench
 from trtstack.oci.image import Layer
 from trtstack.sandbox.model import Invocation, Mount, NoSandbox, Sandbox
+from trtstack.sandbox.select import image_sandbox
 from trtstack.source import ccache, diagnosis
 from trtstack.source.inputs import input_entries, inputs_key, storable
 from trtstack.source.plan import OSS, SourceBuild
@@ -30,31 +31,19 @@ _FORMAT = 1
 _STATS = "ccache.log"
 
 
-def uncompiled(builds: Sequence[SourceBuild], plan: LayerPlan, store: Store) -> list[SourceBuild]:
-    """The builds that neither the store nor the shared cache has."""
-    return [build for build in builds if not store.recall(layer_key(build, plan), shared=True)]
+def compile_layer(build: SourceBuild, plan: LayerPlan, bench: Workbench, log_folder: Path) -> Layer:
+    store, key = bench.store, layer_key(build, plan)
 
+    def sandbox() -> Sandbox:
+        try:
+            return bench.open_once(
+                "builder", lambda: image_sandbox(plan.builder_image(store), store)
+            )
+        except NoSandbox as error:
+            raise Failed(f"cannot compile: {error.message}", error.fix) from error
 
-def compile_all(
-    builds: Sequence[SourceBuild], plan: LayerPlan, store: Store, log_folder: Path
-) -> list[Layer]:
-    with ExitStack() as stack:
-
-        @cache
-        def sandbox() -> Sandbox:
-            from trtstack.sandbox.select import image_sandbox
-
-            try:
-                return stack.enter_context(image_sandbox(plan.builder_image(store), store))
-            except NoSandbox as error:
-                raise Failed(f"cannot compile: {error.message}", error.fix) from error
-
-        layers = []
-        for build in builds:
-            key = layer_key(build, plan)
-            make = partial(_compile, build, key, plan, store, sandbox, log_folder)
-            layers.append(store.remember(key, make, shared=True).as_layer(build.name))
-        return layers
+    make = partial(_compile, build, key, plan, store, sandbox, log_folder)
+    return store.remember(key, make, shared=True).as_layer(build.name)
 
 
 def layer_key(build: SourceBuild, plan: LayerPlan) -> str:

@@ -15,10 +15,9 @@ from trtstack.manifest.model import Build, Oss
 from trtstack.sandbox.model import Invocation, Mount, working_mount
 from trtstack.sandbox.select import image_sandbox
 from trtstack.source import ccache, scripts
-from trtstack.source.checkout import require_project
+from trtstack.source.checkout import require_project, require_submodules
 from trtstack.source.inputs import needed_downloads, tool_entries, tools_key
 from trtstack.source.plan import SourceBuild, oss_build, source_builds, user_build
-from trtstack.source.submodules import require_submodules
 from trtstack.store.store import Store
 
 log = logging.getLogger(__name__)

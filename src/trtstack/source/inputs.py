@@ -13,13 +13,13 @@ from trtstack.files import input_key, sha256_file
 from trtstack.layers.archives.unpack import move_under, unpack, without_links
 from trtstack.layers.entries import FILE, PROGRAM, Entry, text_entry, tree_entries
 from trtstack.layers.tar import write_folder, write_tar
+from trtstack.lock import sources
 from trtstack.lock.pins import GitPin
 from trtstack.manifest.model import Oss
-from trtstack.source.checkout import checkout_entries
+from trtstack.source.checkout import checkout_entries, require_submodules
 from trtstack.source.patches import apply_patches, read_patch
 from trtstack.source.plan import SourceBuild
 from trtstack.source.scripts import work_folder
-from trtstack.source.submodules import require_submodules
 from trtstack.store.model import Download
 from trtstack.store.store import Store
 
@@ -59,7 +59,7 @@ def needed_downloads(build: SourceBuild, store: Store) -> tuple[Download, ...]:
         return build.downloads if (origin / _DOWNLOADER).exists() else ()
     try:
         git.probe(store, origin.repo, origin.commit, _PROBE_SECONDS)
-        with tarfile.open(_snapshot(origin, store)) as tar:
+        with tarfile.open(sources.snapshot(origin, store)) as tar:
             return build.downloads if _DOWNLOADER in tar.getnames() else ()
     except Unreachable:
         return build.downloads  # The preflight names the repository together with the rest.
@@ -115,10 +115,6 @@ def driver_entries() -> list[Entry]:
     ]
 
 
-def _snapshot(pin: GitPin, store: Store) -> Path:
-    return git.snapshot(store, pin.repo, pin.commit or git.resolve(store, pin.repo, pin.ref)).path
-
-
 def _source(build: SourceBuild, store: Store, scratch: Path) -> list[Entry]:
     origin = build.origin
     if isinstance(origin, Path):
@@ -126,7 +122,7 @@ def _source(build: SourceBuild, store: Store, scratch: Path) -> list[Entry]:
         require_submodules(origin, build.submodules)
         return entries
 
-    entries = unpack(_snapshot(origin, store), f"{build.name}.tar", scratch)
+    entries = unpack(sources.snapshot(origin, store), f"{build.name}.tar", scratch)
     if all(entry.path != "CMakeLists.txt" for entry in entries):
         raise BadInput(
             f"the source of {build.name} has no CMakeLists.txt at {origin.ref}",

@@ -31,11 +31,6 @@ class SourceBuild:
     submodules: tuple[str, ...] | None = None
     """The submodules that the build is known to need. None: nobody knows."""
 
-    @property
-    def commits(self) -> tuple[tuple[str, str], ...]:
-        pin = self.origin
-        return ((pin.repo, pin.commit),) if isinstance(pin, GitPin) and pin.commit else ()
-
 
 def source_builds(target: Target, lock: Lock) -> list[SourceBuild]:
     oss = [oss_build(target.oss, target, lock)] if target.oss else []

@@ -24,6 +24,7 @@ from trtstack.layers.workbench import Workbench
 from trtstack.lock.model import Lock
 from trtstack.lock.pins import Sdist
 from trtstack.sandbox.model import Invocation, Mount
+from trtstack.sandbox.select import image_sandbox
 from trtstack.source import scripts
 from trtstack.source.inputs import driver_entries, storable
 from trtstack.store.store import Store
@@ -112,8 +113,6 @@ def _file_name(wheel: Path) -> str:
 
 
 def _build(sdist: Sdist, plan: LayerPlan, store: Store, log_file: Path, out: BinaryIO) -> None:
-    from trtstack.sandbox.select import image_sandbox
-
     name = f"{sdist.source.name} {sdist.source.version}"
     with store.scratch() as work, image_sandbox(plan.builder_image(store), store) as sandbox:
         _lay_out(sdist, plan, store, work)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.windows import ODD_NAME, ODD_TEXT, compile_c, on_z, small_plan
-from trtstack.image import export
+from trtstack.image import outputs
 from trtstack.image.windows import quoting
 from trtstack.manifest.model import Archive
 
@@ -28,7 +28,7 @@ def exported(tmp_path, store):
     """Exports a small stack, then moves it to a folder called `name`."""
 
     def make(name="stack", **keys):
-        export.write(small_plan(tmp_path, **keys), store, tmp_path / "first")
+        outputs.write_export(small_plan(tmp_path, **keys), store, tmp_path / "first")
         return (tmp_path / "first").rename(tmp_path / name)
 
     return make

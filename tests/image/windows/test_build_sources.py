@@ -12,7 +12,7 @@ from support.walkthrough import block
 from support.windows import PAGES_FOLDER, POWERSHELL_ENV, small_plan
 from trtstack import platforms
 from trtstack.errors import Failed
-from trtstack.image import export
+from trtstack.image import outputs
 from trtstack.image.windows.compiling import compile_in
 from trtstack.manifest.model import Build
 
@@ -51,7 +51,7 @@ def exported(tmp_path, store, caplog):
     (source / "hello.c").write_text("int main(void) { return 7; }\n")
     build = Build(name="hello", path=source, options={"GREETING": GREETING})
     plan = small_plan(tmp_path, builds=[build])
-    export.write(plan, store, tmp_path / "first")
+    outputs.write_export(plan, store, tmp_path / "first")
     assert "not built yet: hello" in caplog.text and not (tmp_path / "first" / "hello").exists()
     return plan, (tmp_path / "first").rename(tmp_path / "it's 100% $x 库")
 

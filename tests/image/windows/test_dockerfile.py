@@ -14,8 +14,7 @@ from support.fileserver import FileServer
 from support.needs import REPO, need_docker
 from support.windows import ODD_TEXT, small_plan
 from trtstack.errors import BadInput
-from trtstack.image import build_context
-from trtstack.image.dockerfile import render
+from trtstack.image.outputs import render, write_context
 from trtstack.manifest.model import Build
 
 
@@ -75,7 +74,7 @@ def test_a_toolset_with_no_known_installer_is_refused(tmp_path):
 @pytest.mark.slow
 def test_every_command_parses(pwsh, tmp_path, plugin, store):
     plan = small_plan(tmp_path, role="runtime", builds=plugin, env={"NOTE": ODD_TEXT})
-    build_context.write(plan, store, tmp_path / "context")
+    write_context(plan, store, tmp_path / "context")
     dockerfiles = [tmp_path / "context" / "Dockerfile", *REPO.glob("images/*/windows/Dockerfile")]
     inline = {command for path in dockerfiles for command in commands(path.read_text("utf-8"))}
     scripts = [path.read_text("utf-8-sig") for path in (tmp_path / "context").rglob("*.ps1")]
@@ -119,7 +118,7 @@ def test_the_installers_outcomes(pwsh, tmp_path, served, status, installs, compl
 @pytest.mark.slow
 def test_the_image_stores_what_activation_sets(pwsh, tmp_path, store):
     """Linux has no registry, so the call that writes to it prints instead."""
-    build_context.write(small_plan(tmp_path), store, tmp_path / "context")
+    write_context(small_plan(tmp_path), store, tmp_path / "context")
     (tmp_path / "context" / "activation").rename(tmp_path / "trtstack")
     command = commands((tmp_path / "context" / "Dockerfile").read_text("utf-8"))[-1]
     writing = "[Environment]::SetEnvironmentVariable($_.Name, $_.Value, 'Machine')"
@@ -137,7 +136,7 @@ def test_docker_finds_every_file_and_keeps_values_as_text(tmp_path, plugin, stor
     name = f"windows-{uuid.uuid4().hex[:8]}"
     keys = {"env": {"NOTE": ODD_TEXT}, "description": ODD_TEXT, "cmd": ["python", ODD_TEXT]}
     plan = small_plan(tmp_path, name=name, role="runtime", builds=plugin, **keys)
-    build_context.write(plan, store, folder := tmp_path / "context")
+    write_context(plan, store, folder := tmp_path / "context")
     lines = ["# escape=`"]
     for verb, rest in instructions((folder / "Dockerfile").read_text("utf-8")):
         if verb == "FROM":

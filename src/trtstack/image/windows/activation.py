@@ -7,9 +7,9 @@ from pathlib import Path
 
 from trtstack.files import write_file
 from trtstack.image.plan import ImagePlan
+from trtstack.image.templating import fill
 from trtstack.image.windows import quoting
 from trtstack.image.windows.environment import SEARCH_PATHS, Environment
-from trtstack.image.windows.rendering import fill
 from trtstack.tensorrt.install import Folders
 
 _LINKED = re.compile(
@@ -19,12 +19,21 @@ _LINKED = re.compile(
 
 def write(plan: ImagePlan, env: Environment, paths: Iterable[str], folder: Path) -> None:
     """`paths` are the files under <root>, of which the property sheet names a few."""
-    write_script(folder / "activate.ps1", fill("activate.ps1", env=env, restored=SEARCH_PATHS))
+    write_script(
+        folder / "activate.ps1",
+        fill("activate.ps1", quoting.FILTERS, env=env, restored=SEARCH_PATHS),
+    )
     write_file(folder / "activate.bat", _batch(env).replace("\n", "\r\n"))
     if "INCLUDE" not in env.paths:
         return
     libraries = sorted(path.rpartition("/")[2] for path in paths if _LINKED.fullmatch(path))
-    sheet = fill("trtstack.props", env=env, libraries=libraries, gpu_archs=plan.target.gpu_archs)
+    sheet = fill(
+        "trtstack.props",
+        quoting.FILTERS,
+        env=env,
+        libraries=libraries,
+        gpu_archs=plan.target.gpu_archs,
+    )
     write_file(folder / "trtstack.props", sheet)
     write_file(folder / "CMakePresets.json", json.dumps(_presets(plan, env), indent=2) + "\n")
 
@@ -37,7 +46,7 @@ def write_script(path: Path, text: str) -> None:
 def _batch(env: Environment) -> str:
     texts = [*env.values.values(), *(folder for paths in env.paths.values() for folder in paths)]
     utf8 = not all(text.isascii() for text in texts)
-    return fill("activate.bat", env=env, restored=SEARCH_PATHS, utf8=utf8)
+    return fill("activate.bat", quoting.FILTERS, env=env, restored=SEARCH_PATHS, utf8=utf8)
 
 
 def _presets(plan: ImagePlan, env: Environment) -> object:

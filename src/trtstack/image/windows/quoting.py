@@ -32,3 +32,6 @@ def msbuild(text: str) -> str:
 
 def cmake_preset(text: str) -> str:
     return text.replace("$", "${dollar}").replace(ROOT, "$env{TRTSTACK_ROOT}")
+
+
+FILTERS = {"bat": batch, "msbuild": msbuild, "ps": powershell, "quoted": dockerfile}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from trtstack import process
 from trtstack.compat.versions import parts
+from trtstack.layers.conda.staging import locked_python
 from trtstack.layers.entries import FILE, Entry
 from trtstack.layers.workbench import Workbench
 from trtstack.lock.model import Lock
@@ -63,7 +64,7 @@ def with_bytecode(entries: Iterable[Entry], bench: Workbench, folder: Path) -> l
 
     def compile_batch(start: int) -> None:
         process.run(
-            [bench.python(), "-sSB", "-W", "ignore", "-c", _COMPILE],
+            [locked_python(bench), "-sSB", "-W", "ignore", "-c", _COMPILE],
             cwd=output,
             stdin=json.dumps(jobs[start : start + _BATCH]),
             env={"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "SYSTEMROOT": os.getenv("SYSTEMROOT")},

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from trtstack.files import canonical_json
-from trtstack.layers.assignment import conda_layer
+from trtstack.layers.assignment import conda_layer, library_links
+from trtstack.layers.conda import package_files, staging
 from trtstack.layers.conda.bytecode import python_inputs, with_bytecode
 from trtstack.layers.entries import FILE, BrokenPromise, Entry, disk_entry
-from trtstack.layers.links import library_links
 from trtstack.layers.recipe import Part
 from trtstack.layers.workbench import Workbench
 from trtstack.lock.model import Lock
@@ -67,14 +67,12 @@ def _entries(
     bench: Workbench,
     folder: Path,
 ) -> Iterable[Entry]:
-    from trtstack.layers.conda import clashes, package_files
-
     system = bench.target.system
     prefix = f"/{top}/env" if top else system.path("env", bench.root)
     top = top or system.top
     env = f"{top}/env"
     listed = {p.name: package_files.listed(bench.package_file(p)) for p in packages}
-    apart = clashes.intruders(listed)
+    apart = staging.intruders(listed)
     promised = {}
     if bench.promises and not has_python and not apart:
         found = {p.name: _promised(p, listed[p.name], env, bench) for p in packages}
@@ -84,10 +82,10 @@ def _entries(
     groups = [together, *([p] for p in packages if p.name in apart)]
     for number, group in enumerate(filter(None, groups)):
         stage = folder / f"env{number}"
-        bench.install({p.name: p for p in [*group, *python]}.values(), stage, prefix)
+        staging.install({p.name: p for p in [*group, *python]}.values(), stage, prefix, bench)
         entries += _installed(group, env, stage)
     if apart:
-        entries = clashes.merged(entries)
+        entries = staging.merge_apart(entries)
     if promised and len({entry.path for entry in entries}) < len(entries):
         raise BrokenPromise("packages share a path, and the installer chooses which one wins")
     if has_python:
@@ -98,10 +96,10 @@ def _entries(
 def _promised(
     package: CondaPackage, rows: list[dict[str, Any]] | None, env: str, bench: Workbench
 ) -> list[Entry] | None:
-    from trtstack.layers.conda import plain, rattler_install
+    from trtstack.layers.conda import rattler_install  # noqa: PLC0415 (rattler)
 
     file = bench.package_file(package)
-    if (files := plain.promised(file, rows, env)) is None:
+    if (files := package_files.promised(file, rows, env)) is None:
         return None
     record = rattler_install.record(file, package.sha256)
     if record.get("noarch") == "python":

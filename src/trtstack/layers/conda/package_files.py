@@ -5,11 +5,12 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from trtstack.errors import Failed
-from trtstack.layers.entries import FILE, PROGRAM, Entry
+from trtstack.layers.entries import FILE, PROGRAM, Entry, Promised
 from trtstack.layers.readers import formats
 from trtstack.layers.readers.member import Damaged, Member
 
@@ -68,3 +69,22 @@ def read(file: Path, wanted: re.Pattern[str]) -> Iterator[Entry]:
 def names(file: Path) -> list[str]:
     with members(file) as inside:
         return [member.name for member in inside]
+
+
+_PLAIN_FIELDS = {"_path", "path_type", "sha256", "size_in_bytes", "no_link"}
+
+
+def promised(file: Path, rows: list[dict[str, Any]] | None, prefix: str) -> list[Promised] | None:
+    """The package's files under `prefix`, or None unless `rows` list them all as they stand."""
+    if file.suffix != ".conda" or rows is None:
+        return None
+    source = partial(members, file)
+    entries = []
+    for row in rows:
+        name = row["_path"]
+        size = {"hardlink": row.get("size_in_bytes"), "softlink": 0}.get(str(row.get("path_type")))
+        odd = {"", ".", "..", "conda-meta"} & set(name.split("/")) or "\\" in name
+        if odd or not isinstance(size, int) or size < 0 or not row.keys() <= _PLAIN_FIELDS:
+            return None
+        entries.append(Promised(f"{prefix}/{name}", size=size, source=source, name=name))
+    return entries

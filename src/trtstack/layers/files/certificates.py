@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from trtstack.errors import BadInput
+from trtstack.layers.conda import package_files
 from trtstack.layers.entries import FILE, Entry
 from trtstack.layers.files.base_files import BaseFiles
 from trtstack.layers.workbench import Workbench
@@ -20,8 +21,6 @@ def packages(lock: Lock) -> list[CondaPackage]:
 
 
 def bundle_entry(copied: list[Entry], bench: Workbench, below: BaseFiles) -> Entry:
-    from trtstack.layers.conda import package_files
-
     bundle = [below.text("etc/ssl/certs/ca-certificates.crt").encode()]
     for package in packages(bench.lock):
         public = package_files.read(
@@ -37,7 +36,7 @@ def bundle_entry(copied: list[Entry], bench: Workbench, below: BaseFiles) -> Ent
 
 def _pem(file: Path) -> bytes:
     """Windows exports certificates as DER, or as PEM with a BOM."""
-    import ssl
+    import ssl  # noqa: PLC0415 (OpenSSL)
 
     content = file.read_bytes()
     if content.startswith(b"\x30\x82"):

@@ -8,9 +8,8 @@ from pathlib import Path
 
 from trtstack.errors import BadInput
 from trtstack.files import sha256_file
-from trtstack.layers.entries import Entry, disk_entry
+from trtstack.layers.entries import Entry, disk_entry, text_entry
 from trtstack.layers.files import certificates
-from trtstack.layers.files.accounts import HOME, account
 from trtstack.layers.files.base_files import BaseFiles
 from trtstack.layers.recipe import Part
 from trtstack.layers.workbench import Workbench
@@ -112,3 +111,29 @@ def _entries(copied: list[Entry], bench: Workbench, _folder: Path) -> Iterable[E
         while folder:
             yield below.folder(folder) or ours.get(folder) or Entry(folder)
             folder = folder.rpartition("/")[0]
+
+
+HOME = "home/trtstack"
+_FIRST_ID = 1000
+
+
+def account(user: str, below: BaseFiles) -> tuple[list[Entry], tuple[int, int]]:
+    """The tables with `user[:group]`, each a name or a number, and its ids."""
+    name, _, group = user.partition(":")
+    groups, gid = _with_row(below.text("etc/group"), group or name, "")
+    users, uid = _with_row(below.text("etc/passwd"), name, f"{gid}::/{HOME}:/bin/sh")
+    return [text_entry("etc/group", groups), text_entry("etc/passwd", users)], (int(uid), int(gid))
+
+
+def _with_row(table: str, name: str, rest: str) -> tuple[str, str]:
+    rows = [line.split(":") for line in table.splitlines() if line.count(":") >= 3]
+    for row in rows:
+        if name in (row[0], row[2]):
+            return table, row[2]
+    if name.isdigit():
+        name, number = f"user{name}", name
+    else:
+        used = {row[2] for row in rows}
+        number = next(str(n) for n in range(_FIRST_ID, 60000) if str(n) not in used)
+    lines = [*table.splitlines(), f"{name}:x:{number}:{rest}"]
+    return "".join(f"{line}\n" for line in lines), number

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from trtstack.layers.assignment import wheel_layer
+from trtstack.layers.assignment import library_links, wheel_layer
 from trtstack.layers.conda.bytecode import python_inputs, with_bytecode
 from trtstack.layers.entries import Entry, text_entry, tree_entries
-from trtstack.layers.links import library_links
 from trtstack.layers.recipe import Part
 from trtstack.layers.workbench import Workbench
 from trtstack.lock.model import Lock
@@ -65,7 +64,7 @@ def installed_entries(wheels: Iterable[Path], bench: Workbench, folder: Path) ->
 
     A part that uses this has `python_inputs` among its inputs.
     """
-    from trtstack.layers.wheels.install import install_wheel
+    from trtstack.layers.wheels.install import install_wheel  # noqa: PLC0415 (installer)
 
     system = bench.target.system
     stage = folder / "wheel-prefix"

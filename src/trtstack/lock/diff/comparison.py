@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from trtstack import process
 from trtstack.errors import BadInput
-from trtstack.lock import local_files, locking
-from trtstack.lock.diff import history
+from trtstack.fetch.git_remote import OWN_REPOSITORY
+from trtstack.lock import formats, local_files, lockfiles, locking
 from trtstack.lock.diff.changes import Change, lock_changes, setting_changes
 from trtstack.lock.lockfiles import load_as_locked
 from trtstack.lock.model import Lock
@@ -31,7 +32,7 @@ def compare(pairs: Pairs, against: str, every_stack: bool, every_target: bool) -
     """A name that is both a stack and a git revision means the stack."""
     root = pairs[0][0].workspace
     is_stack = named(against, Path.cwd()) or named(against, shipped_root())
-    if not is_stack and (commit := history.commit_of(against, root)):
+    if not is_stack and (commit := commit_of(against, root)):
         return list(_against_commit(pairs, against, commit, every_stack, every_target))
     try:
         other = load_as_locked(against)
@@ -65,7 +66,7 @@ def _against_commit(
 ) -> Iterator[Comparison]:
     """Targets and stacks that have since been removed count too, if all were asked for."""
     root = pairs[0][0].workspace
-    then = history.locked_targets(commit, root)
+    then = locked_targets(commit, root)
     now = {(stack.name, target.name): _on_disk(stack, target) for stack, target in pairs}
     stacks, targets = {key[0] for key in now}, {key[1] for key in now}
     gone = [
@@ -74,7 +75,7 @@ def _against_commit(
         if (every_stack or key[0] in stacks) and (every_target or key[1] in targets)
     ]
     for key in dict.fromkeys([*now, *gone]):
-        old = history.lock_at(commit, root, *key) if key in then else None
+        old = lock_at(commit, root, *key) if key in then else None
         yield Comparison(*key, revision, lock_changes(old, now.get(key)))
 
 
@@ -92,3 +93,39 @@ def _on_disk(stack: Stack, target: Target) -> Lock:
             fix,
         )
     return local_files.portable(found.record.lock, stack.workspace)
+
+
+def commit_of(revision: str, folder: Path) -> str | None:
+    """None if `folder` is in no repository, or that has no such revision."""
+    done = _git(
+        folder, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}", check=False
+    )
+    return None if done.status else done.stdout.strip()
+
+
+def locked_targets(commit: str, root: Path) -> list[tuple[str, str]]:
+    """Each stack and target that had a lock."""
+    listing = _git(root, "ls-tree", "-r", "-z", "--name-only", commit, "--", "lockfiles").stdout
+    found = []
+    for path in map(Path, listing.split("\0")):
+        stack, target = path.parent.name, path.name.removesuffix(".pins.yaml")
+        if path == lockfiles.paths(Path(), stack, target)[0]:
+            found.append((stack, target))
+    return found
+
+
+def lock_at(commit: str, root: Path, stack: str, target: str) -> Lock:
+    names = [
+        f"{commit[:12]}:./{path.as_posix()}" for path in lockfiles.paths(Path(), stack, target)
+    ]
+    pins, conda = (_git(root, "cat-file", "blob", name).stdout.encode() for name in names)
+    try:
+        return formats.parse(pins, conda, Path(names[0]), Path(names[1])).lock
+    except formats.Mismatched as error:
+        if not error.record:
+            raise
+        return error.record.lock
+
+
+def _git(folder: Path, *args: str, check: bool = True) -> process.Completed:
+    return process.run(["git", "-C", folder, *args], env=OWN_REPOSITORY, check=check)

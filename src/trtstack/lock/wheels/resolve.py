@@ -10,8 +10,7 @@ from trtstack.files import input_key
 from trtstack.lock.model import Record
 from trtstack.lock.pins import Sdist, Wheel
 from trtstack.lock.wheels import pytorch, sdists
-from trtstack.lock.wheels.placeholder import Placeholder
-from trtstack.lock.wheels.uv import Conflict, Resolution, WheelRequest
+from trtstack.lock.wheels.uv import Conflict, Placeholder, Resolution, WheelRequest
 from trtstack.store.store import Store
 
 log = logging.getLogger(__name__)

@@ -17,8 +17,7 @@ from packaging.version import InvalidVersion
 
 from trtstack.errors import BadInput
 from trtstack.lock.pins import Sdist, Wheel
-from trtstack.lock.wheels.placeholder import Placeholder
-from trtstack.lock.wheels.uv import Conflict, Resolution, WheelRequest, resolve
+from trtstack.lock.wheels.uv import Conflict, Placeholder, Resolution, WheelRequest, resolve
 from trtstack.manifest.values import pip_name
 from trtstack.net import wheel_index
 from trtstack.store.model import Download

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 import tomllib
+import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +18,6 @@ from trtstack.compat.versions import parts, series
 from trtstack.errors import BadInput, Failed, TrtstackError, Unreachable
 from trtstack.files import write_file
 from trtstack.lock.pins import Wheel
-from trtstack.lock.wheels.placeholder import Placeholder
 from trtstack.lock.wheels.wheel_tags import best_wheel
 from trtstack.net import solver_env
 from trtstack.net.errors import Missing
@@ -50,6 +50,33 @@ class WheelRequest:
     constraints: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
     cuda: str | None = None
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    """A release that the resolver must know of, though no index has a wheel for it."""
+
+    name: str
+    version: str
+    metadata: tuple[str, ...] = ()
+    """Header lines, such as Requires-Dist."""
+
+    @property
+    def file(self) -> str:
+        return f"{self._stem}-0trtstack-py3-none-any.whl"
+
+    @property
+    def _stem(self) -> str:
+        return f"{self.name.replace('-', '_')}-{self.version}"
+
+    def write(self, folder: Path) -> Path:
+        headers = ["Metadata-Version: 2.1", f"Name: {self.name}", f"Version: {self.version}"]
+        info = f"{self._stem}.dist-info"
+        with zipfile.ZipFile(folder / self.file, "w") as wheel:
+            wheel.writestr(f"{info}/METADATA", "\n".join([*headers, *self.metadata]))
+            wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+            wheel.writestr(f"{info}/RECORD", "")
+        return folder / self.file
 
 
 @dataclass(frozen=True)

@@ -34,10 +34,8 @@ def run(flags: tasks.Build) -> int:
             "Leave them out, or use `context` or `export`.",
         )
     with open_store(stack, flags.offline) as store:
-        built, checks = pipeline.build(stack, target, store, options)
-    status = check_results.show(
-        target, built.plan.tag, built.image, checks, flags.json, with_layers=True
-    )
+        plan, image, checks = pipeline.build(stack, target, store, options)
+    status = check_results.show(target, plan.tag, image, checks, flags.json, with_layers=True)
     if flags.no_validate:
         output.note("warning: the image was not validated")
     return status

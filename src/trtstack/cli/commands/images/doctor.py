@@ -29,8 +29,10 @@ def run(flags: tasks.Doctor) -> int:
             stack, target = one_target(flags)
             lock = locking.current(stack, target)
             store = held.enter_context(open_store(stack, offline=True))
-            built = None if binaries or flags.engine else pipeline.existing(stack, target, store)
-            locked = diagnosis.LockedStack(target, lock, built.image if built else None)
+            image = (
+                None if binaries or flags.engine else pipeline.existing_image(stack, target, store)
+            )
+            locked = diagnosis.LockedStack(target, lock, image)
         if flags.engine is None:
             examined, more = diagnosis.diagnose(binaries, flags.path, locked)
         else:

@@ -9,8 +9,7 @@ from trtstack.cli import output, tasks
 from trtstack.cli.selection import one_target, open_store
 from trtstack.errors import BadInput
 from trtstack.files import atomic_folder
-from trtstack.image import build_context, fetching
-from trtstack.image.export import write as write_export
+from trtstack.image import fetching, outputs
 from trtstack.image.plan import ImagePlan
 from trtstack.store.store import Store
 
@@ -39,14 +38,14 @@ def _report(plan: ImagePlan, folder: Path, then: str, as_json: bool) -> None:
 def context(flags: tasks.Context) -> None:
     with (
         _prepare(flags) as (plan, store, folder),
-        atomic_folder(folder, build_context.MARKER) as draft,
+        atomic_folder(folder, outputs.CONTEXT_MARKER) as draft,
     ):
-        build_context.write(plan, store, draft)
+        outputs.write_context(plan, store, draft)
     _report(plan, folder, "`docker build` builds it", flags.json)
 
 
 def export(flags: tasks.Export) -> None:
     with _prepare(flags) as (plan, store, folder):
-        write_export(plan, store, folder)
+        outputs.write_export(plan, store, folder)
     scripts = " or ".join(sorted(script.name for script in folder.glob("activate.*")))
     _report(plan, folder, f"start with its {scripts}", flags.json)

@@ -21,8 +21,8 @@ def choose_built(
         lock = locking.current(stack, target)
         export = ExportedStack(target, lock, store, Path(prefix).expanduser())
         return export, ImagePlan(stack, target, lock)
-    built = pipeline.current(stack, target, store)
-    return ImageStack(target, built.plan.lock, store, built.image), built.plan
+    plan, image = pipeline.current_image(stack, target, store)
+    return ImageStack(target, plan.lock, store, image), plan
 
 
 def job_folders(job_out: str | None, results: str | None) -> tuple[Path | None, Path | None]:

@@ -24,9 +24,9 @@ def run(flags: tasks.Push) -> None:
             "Run `trtstack build` first. To build and push it unchecked, pass --allow-unvalidated.",
         )
     with open_store(stack) as store:
-        built = pipeline.current(stack, target, store)
-        manifest_digest = release.push(built.plan, built.image, tag, store, flags.allow_unvalidated)
-    result = {"image": tag, "digest": built.image.digest, "manifest_digest": manifest_digest}
+        plan, image = pipeline.current_image(stack, target, store)
+        manifest_digest = release.push(plan, image, tag, store, flags.allow_unvalidated)
+    result = {"image": tag, "digest": image.digest, "manifest_digest": manifest_digest}
     if flags.json:
         output.print_json(result)
     else:

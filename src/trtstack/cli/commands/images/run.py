@@ -14,8 +14,8 @@ def run(flags: tasks.Run) -> int:
     stack, target = one_target(flags)
     here = working_mount(Path.cwd())
     with open_store(stack) as store:
-        built = pipeline.current(stack, target, store)
-        with image_sandbox(built.image, store) as sandbox:
+        _, image = pipeline.current_image(stack, target, store)
+        with image_sandbox(image, store) as sandbox:
             invocation = Invocation(
                 trailing_command() or [target.system.shell],
                 mounts=[here],

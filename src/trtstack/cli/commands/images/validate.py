@@ -27,7 +27,7 @@ def run(flags: tasks.Validate) -> int:
         folder = plan.folder if image else plan.folder / "prefix"
         checks = suite.run(folder, flags.require_gpu, results_folder)
         if image:
-            pipeline.judge(pipeline.Built(plan, image), checks, store)
+            pipeline.record_checks(plan, image, checks, store)
         else:
             report.write(folder, stack.name, target.name, name, None, checks)
     if flags.junit:

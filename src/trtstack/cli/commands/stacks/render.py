@@ -1,8 +1,8 @@
 """`render`."""
 
-from trtstack import pipeline
 from trtstack.cli import output, tasks
 from trtstack.cli.selection import all_targets, open_store
+from trtstack.image import outputs
 from trtstack.image.plan import ImagePlan
 from trtstack.lock import locking
 
@@ -14,7 +14,7 @@ def run(flags: tasks.Render) -> int:
             with open_store(stack) as store:
                 locking.relock(stack, target, store)
         plan = ImagePlan(stack, target, locking.current(stack, target))
-        changed = pipeline.render(plan, flags.check)
+        changed = outputs.write_dockerfile(plan, flags.check)
         status = ("stale" if flags.check else "written") if changed else "fresh"
         path = plan.dockerfile.relative_to(stack.workspace).as_posix()
         rows.append({"stack": stack.name, "target": target.name, "status": status, "path": path})

@@ -7,6 +7,7 @@ from trtstack.cli import output, tasks
 from trtstack.cli.selection import one_target, open_store
 from trtstack.errors import Unreachable
 from trtstack.image import fetching
+from trtstack.lock import sources
 from trtstack.store.model import Download
 
 
@@ -19,8 +20,10 @@ def run(flags: tasks.Fetch) -> None:
             output.note(f"stored {name} (sha256 {sha256})")
         if chosen:
             plan = pipeline.prepare(*chosen, store, needs_base=not chosen[1].system.built_by_docker)
-            wanted = fetching.downloads(plan)
-            _check_supplied(files, [*wanted, *(pin.download for pin in plan.lock.archives)])
+            wanted = sources.downloads(plan.lock.sources())
+            _check_supplied(
+                files, sources.downloads(one for pin in plan.lock.pins() for one in pin.sources)
+            )
             fetching.fetch_all(plan, store)
             files |= {download.file: download.sha256 or "" for download in wanted}
     if flags.json:

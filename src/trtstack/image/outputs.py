@@ -1,0 +1,124 @@
+"""Writes a plan as a Dockerfile, a build context or an exported folder.
+
+What is the same for every system is here. `linux` and `windows.outputs` add the rest.
+"""
+
+import tarfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
+
+from trtstack import progress
+from trtstack.files import atomic_folder, decode_text, write_file
+from trtstack.image import linux
+from trtstack.image.plan import ImagePlan
+from trtstack.image.steps import PackedStep, Step, make_layers, packed_step
+from trtstack.image.windows import compiling
+from trtstack.image.windows import outputs as windows
+from trtstack.layers import packing
+from trtstack.layers.entries import Entry
+from trtstack.layers.files import own_files
+from trtstack.layers.recipe import Recipe
+from trtstack.layers.tar import write_folder
+from trtstack.oci.image import Layer
+from trtstack.store.store import Store
+
+CONTEXT_MARKER = ".trtstack-context"
+_EXPORT_MARKER = ".trtstack-export"
+
+
+class _System(Protocol):
+    def dockerfile(self, plan: ImagePlan) -> str: ...
+
+    def finish_context(
+        self, plan: ImagePlan, layers: Sequence[Layer], store: Store, folder: Path, base: str | None
+    ) -> None:
+        """Add the Dockerfile, and whatever it names beside the layers."""
+
+    def export_root(self, out: Path) -> str:
+        """<root> as the files of an export in `out` will name it."""
+
+    def finish_export(self, plan: ImagePlan, store: Store, folder: Path, root: str) -> None:
+        """Add the activation scripts."""
+
+
+_SYSTEMS: dict[str, _System] = {"linux": linux, "windows": windows}
+
+
+def render(plan: ImagePlan) -> str:
+    return _SYSTEMS[plan.target.system.os].dockerfile(plan)
+
+
+def write_dockerfile(plan: ImagePlan, check: bool = False) -> bool:
+    """Bring the committed Dockerfile up to date, unless `check`. Returns whether it was stale."""
+    text, path = render(plan), plan.dockerfile
+    stale = not path.exists() or decode_text(path.read_bytes()).replace("\r\n", "\n") != text
+    if stale and not check:
+        write_file(path, text)
+    return stale
+
+
+def write_context(plan: ImagePlan, store: Store, folder: Path, base: str | None = None) -> None:
+    """Fill the empty `folder` for any Dockerfile builder. `base` names a local copy of the base."""
+    write_file(folder / CONTEXT_MARKER, "`trtstack context` replaces this folder whole.\n")
+    system = plan.target.system
+    # The user's own files have to fit in with what the base holds.
+    needs_base = own_files.holds(plan.target) or any(step.reads_below for step in plan.steps)
+    base_image = plan.layers.base(store) if needs_base and not system.built_by_docker else None
+    with plan.layers.bench(store, base_image) as bench:
+        made = make_layers(plan.steps, bench, lambda step: step.stage != "compiled")
+        layers = [
+            *made.values(),
+            *packing.pack(plan.layers.compilers if plan.builds else [], bench),
+        ]
+    for layer in layers:
+        store.link(layer.path, folder / "layers" / f"{layer.name}.tar")
+    _SYSTEMS[system.os].finish_context(plan, layers, store, folder, base)
+
+
+def write_export(plan: ImagePlan, store: Store, out: Path) -> None:
+    """Install the stack in `out`, with no container."""
+    out, system = out.resolve(), plan.target.system
+    root, steps = _SYSTEMS[system.os].export_root(out), plan.steps
+    if system.built_by_docker and plan.builds:  # It compiles in the export itself.
+        compilers = map(packed_step, plan.layers.compilers)
+        steps = [*plan.stage("packages"), *compilers, *plan.stage("top")]
+    with atomic_folder(out, _EXPORT_MARKER) as folder, plan.layers.bench(store, root=root) as bench:
+        write_file(folder / _EXPORT_MARKER, "`trtstack export` replaces this folder whole.\n")
+        recipes: dict[Step, Recipe] = {
+            step: step.recipe.for_export() for step in steps if isinstance(step, PackedStep)
+        }
+        store.start(download for recipe in recipes.values() for download in recipe.downloads)
+        for step, recipe in recipes.items():  # Staged again, since files name their root.
+            with (
+                progress.track(f"installing {step.name}", "steps"),
+                packing.staged(recipe, bench) as entries,
+            ):
+                write_folder(_under_root(entries, system.top, step), folder)
+        base = plan.layers.base(store) if any(step.reads_below for step in steps) else None
+        with plan.layers.bench(store, base) as as_in_image:
+            made = make_layers(steps, as_in_image, lambda step: step not in recipes)
+        for step, layer in made.items():
+            for entry in _under_root(_read_layer(layer), system.top, step):
+                write_folder([entry], folder)
+        _SYSTEMS[system.os].finish_export(plan, store, folder, root)
+    if system.built_by_docker:
+        compiling.compile_in(plan, out)
+
+
+def _under_root(entries: Iterable[Entry], top: str, step: Step) -> Iterator[Entry]:
+    """Move entries from <root> to the top. The user's files outside it go to <root>/files."""
+    for entry in entries:
+        if entry.path.startswith(f"{top}/"):
+            yield replace(entry, path=entry.path.removeprefix(f"{top}/"))
+        elif step.name == "files" and not entry.is_folder:
+            yield replace(entry, path=f"files/{entry.path}")
+
+
+def _read_layer(layer: Layer) -> Iterator[Entry]:
+    with tarfile.open(layer.path, "r:") as tar:
+        for member in tar:
+            stream = tar.extractfile(member) if member.isfile() else None
+            content = stream.read() if stream else None
+            yield Entry(member.name, content, member.linkname or None, member.mode)

@@ -1,0 +1,152 @@
+"""An image's layers as one ordered list of steps. Every output loops over it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import ClassVar, Literal
+
+from trtstack.layers import metadata, packing
+from trtstack.layers.files import own_files
+from trtstack.layers.plan import LayerPlan
+from trtstack.layers.recipe import Part, Recipe
+from trtstack.layers.workbench import Workbench
+from trtstack.lock.pins import GitPin, Source
+from trtstack.oci.image import Layer
+from trtstack.source import sdist
+from trtstack.source.compile import compile_layer, layer_key
+from trtstack.source.inputs import needed_downloads
+from trtstack.source.plan import SourceBuild, source_builds
+from trtstack.store.store import Store
+
+Stage = Literal["packages", "compiled", "top"]
+"""Where a Dockerfile has a step: under the compilers, in a stage that compiles, or above both."""
+
+
+@dataclass(frozen=True, eq=False)
+class Step(ABC):
+    """Makes one layer. Listing the steps reads no file of the user's, and downloads nothing."""
+
+    name: str
+    holds: tuple[str, ...]
+    """What the Dockerfile's comment lists."""
+    stage: Stage
+    reads_below: ClassVar[bool] = False
+    """Whether `make` needs the earlier steps' layers. Their keys then belong in its own."""
+
+    @property
+    @abstractmethod
+    def key(self) -> str:
+        """The hash of its inputs, under which the store keeps its layer."""
+
+    @abstractmethod
+    def sources(self, store: Store) -> list[Source]:
+        """What making it would fetch."""
+
+    @abstractmethod
+    def make(self, bench: Workbench, below: Sequence[Layer]) -> Layer:
+        """Find the layer in the store, or make it. `below` is empty unless it `reads_below`."""
+
+    def is_at_hand(self, store: Store) -> bool:
+        """Whether its layer can be had with no download and no compiler."""
+        return bool(store.recall(self.key))
+
+
+@dataclass(frozen=True, eq=False)
+class PackedStep(Step):
+    """A layer from a recipe. It needs no other layer, so several are packed at once."""
+
+    write_recipe: Callable[[], Recipe]
+    from_workspace: bool = False
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        return self.write_recipe()
+
+    @property
+    def key(self) -> str:
+        return self.recipe.key
+
+    def sources(self, store: Store) -> list[Source]:
+        return [*self.recipe.downloads]
+
+    def make(self, bench: Workbench, below: Sequence[Layer]) -> Layer:
+        return packing.pack_one(self.recipe, bench)
+
+    def is_at_hand(self, store: Store) -> bool:
+        return self.from_workspace or super().is_at_hand(store)
+
+
+@dataclass(frozen=True, eq=False)
+class CompiledStep(Step):
+    """A source build, in the image that has the compilers."""
+
+    build: SourceBuild
+    layers: LayerPlan
+    log_folder: Path
+
+    @property
+    def key(self) -> str:
+        return layer_key(self.build, self.layers)
+
+    def sources(self, store: Store) -> list[Source]:
+        compilers = packing.missing_downloads(self.layers.builder, store)
+        commits = [self.build.origin] if isinstance(self.build.origin, GitPin) else []
+        return [*compilers, *commits, *needed_downloads(self.build, store)]
+
+    def make(self, bench: Workbench, below: Sequence[Layer]) -> Layer:
+        return compile_layer(self.build, self.layers, bench, self.log_folder)
+
+
+def list_steps(layers: LayerPlan, log_folder: Path) -> list[Step]:
+    """The steps of a target's image, from the lowest layer up."""
+    target, lock = layers.target, layers.lock
+
+    def on_top(name: str, holds: tuple[str, ...], part: Callable[[], Part], local: bool) -> Step:
+        return PackedStep(name, holds, "top", lambda: layers.recipe(name, part()), local)
+
+    steps = [
+        *(packed_step(recipe) for recipe in layers.shipped),
+        *(
+            CompiledStep(build.name, build.holds, "compiled", build, layers, log_folder)
+            for build in source_builds(target, lock)
+        ),
+        on_top("sdists", sdist.holds(lock), partial(sdist.part, layers, log_folder), False),
+        on_top("files", own_files.holds(target), partial(own_files.part, target, lock), True),
+        on_top(
+            "metadata",
+            metadata.holds(target),
+            partial(metadata.part, target, lock, layers.search),
+            True,
+        ),
+    ]
+    return [step for step in steps if step.holds]
+
+
+def packed_step(recipe: Recipe) -> PackedStep:
+    return PackedStep(recipe.name, recipe.holds, "packages", lambda: recipe)
+
+
+def make_layers(
+    steps: Sequence[Step],
+    bench: Workbench,
+    wanted: Callable[[Step], bool] = lambda _step: True,
+    on_packed: Callable[[Step, Layer], None] = lambda _step, _layer: None,
+) -> dict[Step, Layer]:
+    """Make the wanted steps' layers, in order, and those below any that reads them.
+
+    What is only packed comes first, so that a fault in it shows before a long compile.
+    """
+    readers = [n for n, step in enumerate(steps) if wanted(step) and step.reads_below]
+    needed = [step for n, step in enumerate(steps) if wanted(step) or n < max(readers, default=0)]
+    packed = [step for step in needed if isinstance(step, PackedStep)]
+    made: dict[Step, Layer] = {}
+    for ready, layer in zip(packed, packing.pack([s.recipe for s in packed], bench), strict=True):
+        made[ready] = layer
+        on_packed(ready, layer)
+    for number, step in enumerate(needed):
+        if step not in made:
+            below = needed[:number] if step.reads_below else []
+            made[step] = step.make(bench, [made[lower] for lower in below])
+    return {step: made[step] for step in needed if wanted(step)}

@@ -1,0 +1,63 @@
+"""What a Windows target writes of its own: its Dockerfile, and what a context and an export add.
+
+The Dockerfile keeps to the classic builder's syntax.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from trtstack.files import write_file
+from trtstack.image.plan import ImagePlan
+from trtstack.image.templating import fill
+from trtstack.image.windows import activation, build_tools, compiling, quoting
+from trtstack.image.windows.environment import ROOT, environment, search, toolset
+from trtstack.layers import listing
+from trtstack.oci.image import Layer
+from trtstack.platforms import WIN_64
+from trtstack.store.store import Store
+
+
+def dockerfile(plan: ImagePlan) -> str:
+    target, msvc = plan.target, toolset(plan)
+    env = environment(plan, plan.layers.search, with_compilers=target.role == "devel")
+    return fill(
+        "windows.Dockerfile",
+        quoting.FILTERS,
+        plan=plan,
+        target=target,
+        base=plan.base_reference,
+        tools=msvc and build_tools.for_toolset(msvc),
+        values=env.values,
+        path=[folder.replace(ROOT, WIN_64.root) for folder in env.paths["PATH"]],
+    )
+
+
+def finish_context(
+    plan: ImagePlan, layers: Sequence[Layer], store: Store, folder: Path, base: str | None
+) -> None:
+    write_file(folder / "Dockerfile", dockerfile(plan))
+    top = f"{WIN_64.top}/"
+    listed = (path for layer in layers for path in listing.paths(layer, store))
+    paths = [path.removeprefix(top) for path in listed if path.startswith(top)]
+    _write_activation(plan, paths, plan.target.role == "devel", folder / "activation")
+    if plan.builds:
+        _write_activation(plan, paths, True, folder / "build-activation")
+        compiling.write(plan, store, folder / "build")
+
+
+def export_root(out: Path) -> str:
+    """Nothing in an export names its folder, so it can be moved."""
+    return WIN_64.root
+
+
+def finish_export(plan: ImagePlan, store: Store, folder: Path, root: str) -> None:
+    paths = [p.relative_to(folder).as_posix() + "/" * p.is_dir() for p in folder.rglob("*")]
+    _write_activation(plan, paths, plan.target.role == "devel" or bool(plan.builds), folder)
+    if plan.builds:
+        compiling.write(plan, store, folder)
+
+
+def _write_activation(plan: ImagePlan, paths: list[str], with_compilers: bool, to: Path) -> None:
+    """Write the scripts for these paths under <root>. A folder's ends with a slash."""
+    found = search(plan, with_compilers).expanded(path[:-1] for path in paths if path.endswith("/"))
+    activation.write(plan, environment(plan, found, with_compilers), paths, to)
