@@ -33,11 +33,11 @@ def make_base(plan: LayerPlan, store: Store, folder: Path) -> None:
     root = scratch.part(plan.lock, system, top)
     shell = {"bash", "coreutils", "readline", "ncurses", "libgcc", "ca-certificates"}
     mamba = install_program(store, "micromamba")
-    with plan.bench(store) as bench, (folder / "base.tar").open("wb") as out:
-        stage = bench.folder / "shell"
-        bench.install((p for p in plan.lock.conda if p.name in shell), stage, f"/{top}/env")
+    with plan.workbench(store) as workbench, (folder / "base.tar").open("wb") as out:
+        stage = workbench.folder / "shell"
+        workbench.install((p for p in plan.lock.conda if p.name in shell), stage, f"/{top}/env")
         entries: list[Entry] = [
-            *root.make(bench, bench.folder),
+            *root.make(workbench, workbench.folder),
             *tree_entries(stage, f"{top}/env"),
             Entry("usr/bin/micromamba", disk_entry(mamba, "").content, mode=PROGRAM),
         ]

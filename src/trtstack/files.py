@@ -17,12 +17,12 @@ MTIME = 946684800
 """The time of all that we pack: 2000-01-01. Zip files, and so wheels, hold none before 1980."""
 
 
-def decode_text(raw: bytes) -> str:
+def decode_text(raw: bytes, errors: str = "replace") -> str:
     """Decode a user's file: UTF-8, UTF-16 or UTF-32, with or without a BOM.
 
-    Bytes of a legacy code page become U+FFFD.
+    Bytes of a legacy code page become U+FFFD, unless `errors` keeps them.
     """
-    return raw.decode(json.detect_encoding(raw), errors="replace")
+    return raw.decode(json.detect_encoding(raw), errors)
 
 
 def beside(path: Path) -> Path:

@@ -79,7 +79,7 @@ def fetch(plan: ImagePlan, store: Store) -> None:
 
 def steps(builder: DirectBuilder) -> dict[Step, Layer]:
     """Make each step's layer, or find it in the store."""
-    with builder.plan.layers.bench(builder.store, builder.base) as workbench:
+    with builder.plan.layers.workbench(builder.store, builder.base) as workbench:
         return make_layers(builder.plan.steps, workbench, on_packed=builder.load_ahead)
 
 

@@ -29,11 +29,11 @@ class Note(Step):
     def sources(self, store):
         return []
 
-    def make(self, bench, below):
+    def make(self, workbench, below):
         out = io.BytesIO()
         text = " ".join(layer.name for layer in below)
         write_tar([text_entry(f"opt/trtstack/{self.name}", text)], out)
-        return bench.store.blobs.write_bytes(out.getvalue()).as_layer(self.name)
+        return workbench.store.blobs.write_bytes(out.getvalue()).as_layer(self.name)
 
 
 @pytest.fixture
@@ -90,6 +90,6 @@ def test_a_new_step_reaches_the_export(plan, own_store, tmp_path):
 
 def test_an_unwanted_step_is_not_made_unless_one_reads_it(plan, own_store, monkeypatch):
     monkeypatch.setattr(Note, "make", lambda step, *_: pytest.fail(f"{step.name} was made"))
-    with plan.layers.bench(own_store) as bench:
-        made = make_layers(plan.steps, bench, lambda step: step.name == "metadata")
+    with plan.layers.workbench(own_store) as workbench:
+        made = make_layers(plan.steps, workbench, lambda step: step.name == "metadata")
     assert [layer.name for layer in made.values()] == ["metadata"]

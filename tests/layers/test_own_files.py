@@ -27,8 +27,8 @@ def files_layer(tmp_path, own_store):
         plan = plan_of(tmp_path, Lock("linux-64", base=BasePin("base:1", None)), **keys)
         base = Image(b"{}", (layer_of(tmp_path / "base.tar", UBUNTU_LIKE),))
         with (
-            plan.layers.bench(own_store, base) as bench,
-            packing.staged(plan.stage("top")[0].recipe, bench) as all_,
+            plan.layers.workbench(own_store, base) as workbench,
+            packing.staged(plan.stage("top")[0].recipe, workbench) as all_,
         ):
             return {entry.path: entry for entry in with_folders(all_)}
 

@@ -88,11 +88,11 @@ def staged_for(tmp_path, own_store, monkeypatch):
     def compare(*packages):
         plan = plan_of(tmp_path, Lock("linux-64", conda=packages, base=BasePin("b:1", None)))
         (recipe,) = plan.layers.shipped
-        with plan.layers.bench(own_store) as bench:
+        with plan.layers.workbench(own_store) as workbench:
             with monkeypatch.context() as patch:
                 patch.setattr(rattler_install, "install", noting)
-                (layer,) = packing.pack([recipe], bench)
-            with packing.staged(recipe, bench) as entries:
+                (layer,) = packing.pack([recipe], workbench)
+            with packing.staged(recipe, workbench) as entries:
                 assert layer.path.read_bytes() == packed(entries)
         assert layer.sha256 == sha256_file(layer.path)
         return installed
@@ -131,8 +131,8 @@ def test_a_folder_where_another_package_has_a_link_or_a_file(tmp_path, own_store
     second = conda_package(tmp_path, "second", {"lib/b": b"b", "doc/page": b"page"})
     lock = Lock("linux-64", conda=(first, second), base=BasePin("b:1", None))
     plan = plan_of(tmp_path, lock).layers
-    with plan.bench(own_store) as bench:
-        (layer,) = packing.pack(plan.shipped, bench)
+    with plan.workbench(own_store) as workbench:
+        (layer,) = packing.pack(plan.shipped, workbench)
     paths = [path.partition("/env/")[2] for path in listing.paths(layer, own_store)]
     own = [path for path in paths if path and not path.startswith("conda-meta")]
     assert own == ["doc/", "doc/page", "lib", "lib64/", "lib64/a", "lib64/b"]

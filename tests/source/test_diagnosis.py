@@ -1,6 +1,6 @@
 import pytest
 
-from trtstack.source.diagnosis import first_error, known_fix, step
+from trtstack.source.diagnosis import first_error, known_fix, read_progress
 
 STOP = ["CMake Error at /build/a/driver/configure.cmake:12 (message):", "  The test step failed."]
 
@@ -46,5 +46,5 @@ def test_an_ordinary_error_gets_no_guess():
 
 
 def test_progress_is_read_from_ninjas_lines():
-    assert step("[12/340] Building CUDA object") == (12, 340)
-    assert step("-- [12/340]") is None
+    assert read_progress("[12/340] Building CUDA object") == (12, 340)
+    assert read_progress("-- [12/340]") is None

@@ -110,6 +110,6 @@ def test_a_layer_in_the_store_needs_no_checkout_and_no_compiler(tmp_path, own_st
         pins = {"commits": (GitPin("oss", f"http://{host}/gone", "v", "1" * 40),)}
         plan = planned(tmp_path, pins, oss=Oss())
         kept = own_store.remember(layer_key(plan.builds[0], plan.layers), lambda o: o.write(b"x"))
-        with plan.layers.bench(own_store) as bench:
-            layer = plan.stage("compiled")[0].make(bench, [])
+        with plan.layers.workbench(own_store) as workbench:
+            layer = plan.stage("compiled")[0].make(workbench, [])
     assert (layer.name, layer.sha256, layer.cached) == ("oss", kept.sha256, True)

@@ -18,7 +18,7 @@ SBOM_FILE, PROVENANCE_FILE = "sbom.cdx.json", "provenance.json"
 
 
 def write(plan: ImagePlan, image: Image) -> None:
-    """The same image gives the same two files, on any machine."""
+    """Write the SBOM and the provenance. The same image gives the same files on any machine."""
     version = metadata.version("trtstack")
     documents = {
         SBOM_FILE: _sbom(plan, image.digest, version),
@@ -62,7 +62,10 @@ def _provenance(plan: ImagePlan, image: Image, version: str) -> dict[str, Any]:
 
 
 def _ingredients(plan: ImagePlan) -> dict[str, Ingredient]:
-    """Each once, by its package URL. What both ships and serves a build counts as shipped."""
+    """List what the image is made from, by package URL.
+
+    What both ships and serves a build counts as shipped.
+    """
     lock = plan.lock
     found = [one for pin in lock.pins() for one in pin.ingredients()]
     found += [
@@ -88,7 +91,7 @@ def _digest(one: Ingredient) -> dict[str, str]:
 
 
 def _sbom(plan: ImagePlan, digest: str, version: str) -> dict[str, Any]:
-    """`digest` is the image's, and `version` is trtstack's."""
+    """The CycloneDX document, which names no time and no path. `version` is trtstack's."""
     listed = _ingredients(plan)
     return {
         "bomFormat": "CycloneDX",

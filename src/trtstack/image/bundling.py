@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def write(plan: ImagePlan, site: Store, path: Path) -> bundle.Contents:
-    """The bundle holds what a fresh view of the store touches while it fetches everything."""
+    """Write a bundle of what a fresh view of the store touches while it fetches everything."""
     ours = programs.downloads()
     names = {one.sha256: one.file for one in (*sources.downloads(plan.lock.sources()), *ours)}
     with site.reopen() as store:

@@ -101,12 +101,12 @@ def _label(labels: dict[str, str]) -> str:
 
 
 def _pairs(instruction: str, pairs: dict[str, str]) -> str:
-    """As one instruction, since each is a step of the build."""
+    """Set several names in one instruction, since each is a step of the build."""
     joint = " \\\n" + " " * (len(instruction) + 1)
     return f"{instruction} " + joint.join(f"{name}={value}" for name, value in pairs.items())
 
 
 def _in_front_of(folders: Sequence[str], variable: str) -> str:
-    """An empty element would put the current folder on the search path."""
+    """Put folders ahead of a variable, with no empty element, which means the current folder."""
     rest = ":${PATH}" if variable == "PATH" else f"${{{variable}:+:${variable}}}"
     return f'"{_escaped(":".join(folders))}{rest}"'

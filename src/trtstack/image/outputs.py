@@ -66,11 +66,11 @@ def write_context(plan: ImagePlan, store: Store, folder: Path, base: str | None 
     # The user's own files have to fit in with what the base holds.
     needs_base = own_files.holds(plan.target) or any(step.reads_below for step in plan.steps)
     base_image = plan.layers.base(store) if needs_base and not system.built_by_docker else None
-    with plan.layers.bench(store, base_image) as bench:
-        made = make_layers(plan.steps, bench, lambda step: step.stage != "compiled")
+    with plan.layers.workbench(store, base_image) as workbench:
+        made = make_layers(plan.steps, workbench, lambda step: step.stage != "compiled")
         layers = [
             *made.values(),
-            *packing.pack(plan.layers.compilers if plan.builds else [], bench),
+            *packing.pack(plan.layers.compilers if plan.builds else [], workbench),
         ]
     for layer in layers:
         store.link(layer.path, folder / "layers" / f"{layer.name}.tar")
@@ -84,7 +84,10 @@ def write_export(plan: ImagePlan, store: Store, out: Path) -> None:
     if system.built_by_docker and plan.builds:  # It compiles in the export itself.
         compilers = map(packed_step, plan.layers.compilers)
         steps = [*plan.stage("packages"), *compilers, *plan.stage("top")]
-    with atomic_folder(out, _EXPORT_MARKER) as folder, plan.layers.bench(store, root=root) as bench:
+    with (
+        atomic_folder(out, _EXPORT_MARKER) as folder,
+        plan.layers.workbench(store, root=root) as workbench,
+    ):
         write_file(folder / _EXPORT_MARKER, "`trtstack export` replaces this folder whole.\n")
         recipes: dict[Step, Recipe] = {
             step: step.recipe.for_export() for step in steps if isinstance(step, PackedStep)
@@ -93,11 +96,11 @@ def write_export(plan: ImagePlan, store: Store, out: Path) -> None:
         for step, recipe in recipes.items():  # Staged again, since files name their root.
             with (
                 progress.track(f"installing {step.name}", "steps"),
-                packing.staged(recipe, bench) as entries,
+                packing.staged(recipe, workbench) as entries,
             ):
                 write_folder(_under_root(entries, system.top, step), folder)
         base = plan.layers.base(store) if any(step.reads_below for step in steps) else None
-        with plan.layers.bench(store, base) as as_in_image:
+        with plan.layers.workbench(store, base) as as_in_image:
             made = make_layers(steps, as_in_image, lambda step: step not in recipes)
         for step, layer in made.items():
             for entry in _under_root(_read_layer(layer), system.top, step):

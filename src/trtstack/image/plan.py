@@ -67,7 +67,7 @@ class ImagePlan:
         return Variables(values={"GPU_ARCHS": self.gpu_archs} if self.gpu_archs else {})
 
     def settings(self, search: Search) -> ImageSettings:
-        """Those of a Linux image. The last variables are the manifest's own."""
+        """The settings of a Linux image. The last variables are the manifest's own."""
         target = self.target
         packages = self.layers.variables(search)
         own = own_variables(target, packages, target.system.root)
@@ -83,7 +83,7 @@ class ImagePlan:
 
     @cached_property
     def variant(self) -> str:
-        """Empty, unless `--gpu-archs` or `--base` changed the manifest's target."""
+        """The suffix of the tag and folder, where `--gpu-archs` or `--base` changed the target."""
         written = next(one for one in self.stack.targets if one.name == self.target.name)
         suffix = ""
         if self.target.gpu_archs != written.gpu_archs:
@@ -103,7 +103,7 @@ class ImagePlan:
 
     @property
     def folder(self) -> Path:
-        """For reports and logs."""
+        """The folder for reports and logs."""
         return self.stack.workspace / "build" / self.stack.name / (self.target.name + self.variant)
 
 
@@ -112,7 +112,7 @@ def _short_hash(text: str) -> str:
 
 
 def _for_docker(name: str) -> str:
-    """Docker takes few characters. A name that loses some gets a hash, to stay its own."""
+    """Spell a name in Docker's few characters. One that loses some gets a hash, to stay its own."""
     if re.fullmatch(r"[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*", name):
         return name
     return "-".join([*re.findall("[a-z0-9]+", name.lower()), _short_hash(name)])

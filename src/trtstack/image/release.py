@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 def push(
     plan: ImagePlan, image: Image, reference: str, store: Store, allow_unvalidated: bool
 ) -> str:
-    """Returns the manifest's digest."""
+    """Push the image, if its report allows. Returns the manifest's digest."""
     _admit(plan, image, allow_unvalidated)
     attestations.write(plan, image)
     return upload(store, image, reference)

@@ -45,7 +45,7 @@ class Step(ABC):
         """What making it would fetch."""
 
     @abstractmethod
-    def make(self, bench: Workbench, below: Sequence[Layer]) -> Layer:
+    def make(self, workbench: Workbench, below: Sequence[Layer]) -> Layer:
         """Find the layer in the store, or make it. `below` is empty unless it `reads_below`."""
 
     def is_at_hand(self, store: Store) -> bool:
@@ -71,8 +71,8 @@ class PackedStep(Step):
     def sources(self, store: Store) -> list[Source]:
         return [*self.recipe.downloads]
 
-    def make(self, bench: Workbench, below: Sequence[Layer]) -> Layer:
-        return packing.pack_one(self.recipe, bench)
+    def make(self, workbench: Workbench, below: Sequence[Layer]) -> Layer:
+        return packing.pack_one(self.recipe, workbench)
 
     def is_at_hand(self, store: Store) -> bool:
         return self.from_workspace or super().is_at_hand(store)
@@ -95,8 +95,8 @@ class CompiledStep(Step):
         commits = [self.build.origin] if isinstance(self.build.origin, GitPin) else []
         return [*compilers, *commits, *needed_downloads(self.build, store)]
 
-    def make(self, bench: Workbench, below: Sequence[Layer]) -> Layer:
-        return compile_layer(self.build, self.layers, bench, self.log_folder)
+    def make(self, workbench: Workbench, below: Sequence[Layer]) -> Layer:
+        return compile_layer(self.build, self.layers, workbench, self.log_folder)
 
 
 def list_steps(layers: LayerPlan, log_folder: Path) -> list[Step]:
@@ -130,7 +130,7 @@ def packed_step(recipe: Recipe) -> PackedStep:
 
 def make_layers(
     steps: Sequence[Step],
-    bench: Workbench,
+    workbench: Workbench,
     wanted: Callable[[Step], bool] = lambda _step: True,
     on_packed: Callable[[Step, Layer], None] = lambda _step, _layer: None,
 ) -> dict[Step, Layer]:
@@ -142,11 +142,13 @@ def make_layers(
     needed = [step for n, step in enumerate(steps) if wanted(step) or n < max(readers, default=0)]
     packed = [step for step in needed if isinstance(step, PackedStep)]
     made: dict[Step, Layer] = {}
-    for ready, layer in zip(packed, packing.pack([s.recipe for s in packed], bench), strict=True):
+    for ready, layer in zip(
+        packed, packing.pack([s.recipe for s in packed], workbench), strict=True
+    ):
         made[ready] = layer
         on_packed(ready, layer)
     for number, step in enumerate(needed):
         if step not in made:
             below = needed[:number] if step.reads_below else []
-            made[step] = step.make(bench, [made[lower] for lower in below])
+            made[step] = step.make(workbench, [made[lower] for lower in below])
     return {step: made[step] for step in needed if wanted(step)}

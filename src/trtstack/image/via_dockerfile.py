@@ -63,7 +63,7 @@ def build(plan: ImagePlan, store: Store) -> Image:
 
 @contextmanager
 def _local_base(plan: ImagePlan, store: Store, docker: Daemon) -> Iterator[str | None]:
-    """The base from the store, so that mirrors and `--offline` hold for this builder too."""
+    """Tag the store's base in Docker, so that mirrors and `--offline` hold for this builder too."""
     if plan.target.system.built_by_docker or not (base := plan.layers.base(store)):
         yield None
         return

@@ -1,4 +1,8 @@
-"""Which layer a package goes to. The table is fixed, so that stacks share layers."""
+"""Which layer a package goes to, and which of its libraries get a link in <root>/lib.
+
+The table is fixed, so that stacks share layers. The conda prefix's own lib folder stays off the
+search path, where its ncurses and OpenSSL would shadow those of the base image.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

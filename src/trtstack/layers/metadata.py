@@ -46,5 +46,5 @@ def part(target: Target, lock: Lock, search: Search) -> Part:
         layer="metadata",
         holds=holds(target),
         inputs=document,
-        make=lambda _bench, _folder: entries,
+        make=lambda _workbench, _folder: entries,
     )

@@ -32,45 +32,45 @@ def missing_downloads(recipes: Sequence[Recipe], store: Store) -> list[Download]
     return list(dict.fromkeys(download for recipe in missing for download in recipe.downloads))
 
 
-def pack(recipes: Sequence[Recipe], bench: Workbench) -> Iterator[Layer]:
+def pack(recipes: Sequence[Recipe], workbench: Workbench) -> Iterator[Layer]:
     """Yields the layers in order, each as soon as it is there."""
-    bench.store.start(missing_downloads(recipes, bench.store))
+    workbench.store.start(missing_downloads(recipes, workbench.store))
     # More layers than cores would only delay the lowest, which Docker needs first.
     pool = ThreadPoolExecutor(min(max(os.cpu_count() or 1, 2), _MOST_AT_ONCE))
     try:
-        yield from pool.map(lambda recipe: pack_one(recipe, bench), recipes)
+        yield from pool.map(lambda recipe: pack_one(recipe, workbench), recipes)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def pack_one(recipe: Recipe, bench: Workbench) -> Layer:
+def pack_one(recipe: Recipe, workbench: Workbench) -> Layer:
     def make(out: BinaryIO) -> None:
         with progress.track(f"layer {recipe.name}") as update:
             try:
-                with staged(recipe, replace(bench, promises=True)) as entries:
+                with staged(recipe, replace(workbench, promises=True)) as entries:
                     write_tar(entries, out, update)
             except BrokenPromise as reason:
                 log.debug("layer %s is staged whole: %s", recipe.name, reason)
                 out.seek(0)
                 out.truncate()
-                with staged(recipe, bench) as entries:
+                with staged(recipe, workbench) as entries:
                     write_tar(entries, out, update)
 
-    layer = bench.store.remember(recipe.key, make, shared=True).as_layer(recipe.name)
+    layer = workbench.store.remember(recipe.key, make, shared=True).as_layer(recipe.name)
     if not layer.cached:
-        listing.paths(layer, bench.store)  # Now, while the system still has the file in memory.
+        listing.paths(layer, workbench.store)  # Now, while the system still has the file in memory.
     return layer
 
 
 @contextmanager
-def staged(recipe: Recipe, bench: Workbench) -> Iterator[list[Entry]]:
+def staged(recipe: Recipe, workbench: Workbench) -> Iterator[list[Entry]]:
     """The recipe's entries, whose files last until the block ends."""
-    stage = Path(tempfile.mkdtemp(dir=bench.folder))
+    stage = Path(tempfile.mkdtemp(dir=workbench.folder))
     try:
         entries: list[Entry] = []
         for number, part in enumerate(recipe.parts):
             (folder := stage / str(number)).mkdir()
-            entries += part.make(bench, folder)
+            entries += part.make(workbench, folder)
         yield entries
     finally:
         remove_tree(stage)

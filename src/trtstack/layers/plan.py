@@ -48,7 +48,7 @@ class LayerPlan:
 
     @cached_property
     def parts(self) -> list[Part]:
-        """Of the target's own packages and archives: all that an export needs."""
+        """The parts of the target's own packages and archives."""
         lock = self.lock
         return [
             *conda_parts.parts(lock),
@@ -74,7 +74,7 @@ class LayerPlan:
 
     @property
     def build_platform(self) -> Platform:
-        """What the compilers run on."""
+        """The platform that the compilers run on."""
         others = {p.platform for p in self.lock.conda} - {self.lock.platform}
         return PLATFORMS[others.pop()] if others else self.target.system
 
@@ -84,7 +84,7 @@ class LayerPlan:
 
     @cached_property
     def builder(self) -> list[Recipe]:
-        """A cross builder starts from an empty root of its own; any other from the base."""
+        """The layers of the image that compiles. A cross builder has an empty root of its own."""
         if not self.is_cross:
             return [*self.shipped, *self.build_only]
         platform = self.build_platform
@@ -118,7 +118,7 @@ class LayerPlan:
         return Recipe(name, self.target.system.top, parts, self.format.revision)
 
     def variables(self, search: Search) -> Variables:
-        """Those of a Linux image, before the manifest's own."""
+        """The variables of a Linux image, before the manifest's own."""
         root = self.target.system.root
         return _CONTAINER.then(stack_variables(self.target, self.lock, search, root))
 
@@ -132,7 +132,7 @@ class LayerPlan:
         return sources.base_image(pin, self.target.system, store) if pin else None
 
     @contextmanager
-    def bench(
+    def workbench(
         self, store: Store, base: Image | None = None, root: str | None = None
     ) -> Iterator[Workbench]:
         with store.scratch() as folder, ExitStack() as closing:
@@ -149,7 +149,7 @@ class LayerPlan:
 
     def builder_image(self, store: Store) -> Image:
         base = None if self.is_cross else self.base(store)
-        with self.bench(store) as bench:
-            layers = list(packing.pack(self.builder, bench))
+        with self.workbench(store) as workbench:
+            layers = list(packing.pack(self.builder, workbench))
         settings = self.builder_settings(self.search_in(layers, store))
         return assemble(self.build_platform, base, layers, settings)

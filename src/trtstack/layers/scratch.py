@@ -61,19 +61,19 @@ def _entries(
     programs: list[CondaPackage],
     platform: Platform,
     top: str,
-    bench: Workbench,
+    workbench: Workbench,
     _folder: Path,
 ) -> Iterable[Entry]:
     yield from FOLDERS.values()
     yield from (text_entry(path, text) for path, text in _SETTINGS.items())
-    for entry in package_files.read(bench.package_file(sysroot), _GLIBC):
+    for entry in package_files.read(workbench.package_file(sysroot), _GLIBC):
         path = entry.path.partition("/sysroot/")[2]
         yield replace(entry, path=path.replace("usr/lib64/locale/", "usr/lib/locale/"))
     if platform.machine == "aarch64":
         yield Entry("lib/ld-linux-aarch64.so.1", link="../lib64/ld-linux-aarch64.so.1")
     for bundle in ("etc/ssl/certs/ca-certificates.crt", "etc/ssl/cert.pem"):
         yield Entry(bundle, link=f"/{top}/env/ssl/cacert.pem")
-    files = (file for p in programs for file in package_files.names(bench.package_file(p)))
+    files = (file for p in programs for file in package_files.names(workbench.package_file(p)))
     names = [file.removeprefix("bin/") for file in files if re.fullmatch("bin/[^/]+", file)]
     for folder in ("bin", "usr/bin"):
         yield Entry(f"{folder}/sh", link=f"/{top}/env/bin/bash")

@@ -17,7 +17,7 @@ from trtstack.progress import Update
 
 
 def with_folders(entries: Iterable[Entry]) -> list[Entry]:
-    """Sorted, each path once (the last wins), and with every parent folder."""
+    """Sort the entries, keep each path once (the last wins), and add every parent folder."""
     by_path = {entry.path: entry for entry in entries}
     for path in list(by_path):
         parent = path.rpartition("/")[0]
@@ -28,7 +28,10 @@ def with_folders(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def write_tar(entries: Iterable[Entry], out: BinaryIO, update: Update | None = None) -> None:
-    """A promised entry gets a gap, and each source is then read once to fill its gaps."""
+    """Write the entries as a tar.
+
+    A promised entry gets a gap, and each source is then read once to fill its gaps.
+    """
     done = 0
 
     def count(size: int) -> None:
@@ -75,7 +78,7 @@ def _header(entry: Entry, size: int) -> bytes:
 
 
 class _Gap(NamedTuple):
-    """Nothing is written in a gap but its entry, so its padding reads as zeros."""
+    """The room left for a promised entry. Nothing else is written there, so padding is zeros."""
 
     entry: Promised
     start: int

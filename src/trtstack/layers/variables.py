@@ -95,7 +95,7 @@ def search_order(target: Target, parts: Iterable[Part]) -> Search:
 
 
 def stack_variables(target: Target, lock: Lock, search: Search, root: str) -> Variables:
-    """What the packages need. Source builds run with these alone."""
+    """The variables that the packages need. Source builds run with these alone."""
     system = target.system
 
     def places(*folders: str) -> tuple[str, ...]:
@@ -119,7 +119,7 @@ def stack_variables(target: Target, lock: Lock, search: Search, root: str) -> Va
 
 
 def own_variables(target: Target, stack: Variables, root: str) -> Variables:
-    """What the manifest adds. Its value for a search path goes in front, and replaces nothing."""
+    """The manifest's variables. Its value for a search path goes in front, and replaces nothing."""
     system = target.system
     paths, values = {}, {}
     if own_files.adds_certificates(target):

@@ -27,7 +27,7 @@ _FIRST_CUDNN_WHEELS = "8.5"
 
 
 def is_cross(target: Target) -> bool:
-    """Source builds for Arm run on linux-64."""
+    """Whether its source builds are cross-compiled, as those for Arm are, on linux-64."""
     return target.platform == "linux-aarch64" and target.compiles
 
 
@@ -104,13 +104,19 @@ def _cuda(target: Target, cuda: Component) -> list[Provider]:
 
 
 def _wheels_compile(target: Target, cuda: str) -> bool:
-    """On linux-64, nvcc then comes from conda. Arm needs CUDA 13's wheels, which are complete."""
+    """Whether NVIDIA's CUDA wheels are enough to compile with.
+
+    On linux-64, nvcc then comes from conda. Arm needs CUDA 13's wheels, which are complete.
+    """
     first = {"linux-64": 12, "linux-aarch64": 13}.get(target.platform)
     return first is not None and major(cuda) >= first
 
 
 def _cudnn(target: Target, cudnn: Component, cuda: Provider | None) -> list[Provider]:
-    """Where CUDA is not from conda, conda's cuDNN would bring a second cuBLAS."""
+    """The providers of cuDNN, best first.
+
+    Where CUDA is not from conda, conda's cuDNN would bring a second cuBLAS.
+    """
     if cudnn.url:
         return ["archive"]
     if cudnn.from_:

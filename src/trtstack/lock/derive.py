@@ -32,9 +32,9 @@ def derive(target: Target, seed: Record | None, store: Store) -> Record:
     while True:
         chosen, spare = _choose(target, ruled_out)
         try:
-            return _settled(target, chosen, seed, store)
+            return _derive_yielding(target, chosen, seed, store)
         except (Unsolvable, Conflict) as conflict:
-            failed = [c for c in spare if _lacks(conflict, target, c, chosen[c])]
+            failed = [c for c in spare if _provider_lacks(conflict, target, c, chosen[c])]
             if not failed:
                 raise
             ruled_out.update((component, chosen[component]) for component in failed)
@@ -55,7 +55,10 @@ def _choose(
 
 
 def _ruled_out_before(target: Target, seed: Record | None) -> set[tuple[str, Provider]]:
-    """A provider is a pin too: it stays until its component changes, or until `--update`."""
+    """The providers that the seed passed over.
+
+    A provider is a pin too: it stays until its component changes, or until `--update`.
+    """
     if not seed or seed.lock.platform != target.platform:
         return set()
     asked, before = asked_of(target), seed.derivation.providers
@@ -67,7 +70,7 @@ def _ruled_out_before(target: Target, seed: Record | None) -> set[tuple[str, Pro
     return ruled_out
 
 
-def _lacks(
+def _provider_lacks(
     conflict: Unsolvable | Conflict, target: Target, component: str, provider: Provider
 ) -> bool:
     """Whether the conflict shows that this provider does not have the component."""
@@ -83,12 +86,15 @@ def _lacks(
     )
 
 
-def _settled(
+def _derive_yielding(
     target: Target, chosen: dict[str, Provider], seed: Record | None, store: Store
 ) -> Record:
-    """A conda package that the manifest does not name gives way to the version that wheels need."""
+    """Lock with these providers.
+
+    A conda package that the manifest does not name gives way to the version that wheels need.
+    """
     try:
-        return _with_providers(target, chosen, seed, store)
+        return _derive_once(target, chosen, seed, store)
     except Clash as clash:
         named = set(map(conda_name, target.conda))
         specs = [
@@ -97,13 +103,11 @@ def _settled(
         if specs:
             with suppress(Unsolvable):
                 yielding = target.model_copy(update={"conda": (*target.conda, *specs)})
-                return replace(
-                    _with_providers(yielding, chosen, seed, store), asked=asked_of(target)
-                )
+                return replace(_derive_once(yielding, chosen, seed, store), asked=asked_of(target))
         raise
 
 
-def _with_providers(
+def _derive_once(
     target: Target, chosen: dict[str, Provider], seed: Record | None, store: Store
 ) -> Record:
     requests, earlier = conda_requests(target, chosen), seed.lock if seed else None

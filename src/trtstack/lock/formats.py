@@ -46,10 +46,10 @@ class Mismatched(BadInput):
 
 
 def pins_text(record: Record) -> str:
-    lock = _plain(replace(record.lock, conda=()))
+    lock = _to_plain(replace(record.lock, conda=()))
     packed = lock.pop("image_format")
     versions = {"format": FORMAT, "image_format": packed} if packed > 1 else {"format": 1}
-    rest = {"asked": record.asked, "derivation": _plain(record.derivation)}
+    rest = {"asked": record.asked, "derivation": _to_plain(record.derivation)}
     return _dump({**versions, **lock, **rest})
 
 
@@ -85,7 +85,7 @@ def parse(pins: bytes, conda: bytes, pins_path: Path, conda_path: Path) -> Recor
     document = _load_pins(pins, pins_path)
     rest = {key: document.pop(key, {}) for key in ("asked", "derivation")}
     try:
-        record = _records().validate_python({"lock": _checked(document), **rest})
+        record = _records().validate_python({"lock": _from_plain(document), **rest})
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(str(part) for part in first["loc"] if part != "lock")
@@ -146,7 +146,7 @@ def _packages(document: dict[str, Any], path: Path) -> tuple[CondaPackage, ...]:
 
 
 def _content_hashes(requests: tuple[CondaRequest, ...]) -> dict[str, str]:
-    """Part of format 1: these fields, in this order."""
+    """Hash each platform's request. These fields, in this order, are part of the format."""
     return {
         r.platform: input_key(r.channels, r.specs, r.build_specs, r.glibc, r.cuda) for r in requests
     }
@@ -165,7 +165,7 @@ def _load_pins(content: bytes, path: Path) -> dict[str, Any]:
 
 
 def _load(content: bytes, path: Path, version_key: str, newest: int) -> dict[str, Any]:
-    """Every scalar is read as text, so that a version is never taken for a number."""
+    """Parse a lock file. Every scalar is text, so that a version is never taken for a number."""
     try:
         document = yaml.load(content, Loader=_LOADER)
     except yaml.YAMLError as error:
@@ -192,20 +192,20 @@ def _require_known(version: object, path: Path, key: str, newest: int) -> None:
         raise NewerFormat(message, "Upgrade trtstack.")
 
 
-def _plain(value: Any) -> Any:
+def _to_plain(value: Any) -> Any:
     """A value for YAML: an unknown hash is `pending`, and whatever else is empty is left out."""
     if isinstance(value, tuple):
-        return [_plain(item) for item in value]
+        return [_to_plain(item) for item in value]
     if not is_dataclass(value):
         return value
     items = ((field.name, getattr(value, field.name)) for field in fields(value))
-    return {name: _plain(item) or PENDING for name, item in items if item or name in _HASHES}
+    return {name: _to_plain(item) or PENDING for name, item in items if item or name in _HASHES}
 
 
-def _checked(value: Any) -> Any:
-    """The reverse of `_plain`. Hashes and file names become paths in the store, so check them."""
+def _from_plain(value: Any) -> Any:
+    """Reverse `_to_plain`. Hashes and file names become paths in the store, so check them."""
     if isinstance(value, list):
-        return [_checked(item) for item in value]
+        return [_from_plain(item) for item in value]
     if not isinstance(value, dict):
         return value
     row: dict[str, Any] = {"url": None} if "kind" in value else {}
@@ -214,7 +214,7 @@ def _checked(value: Any) -> Any:
             row[key] = None
         else:
             _check(key, item)
-            row[key] = _checked(item)
+            row[key] = _from_plain(item)
     return row
 
 

@@ -47,7 +47,10 @@ def _oss_ref(oss: Oss, target: Target) -> str:
 
 
 def _known_commit(repo: str, ref: str) -> str | None:
-    """A fork may have moved a tag, so the tables speak only for NVIDIA's repository."""
+    """The commit of a ref, if that needs no network.
+
+    A fork may have moved a tag, so the tables speak only for NVIDIA's repository.
+    """
     if re.fullmatch(r"[0-9a-fA-F]{40}", ref):
         return ref.lower()
     tag = facts.oss_tag(ref) if is_upstream(repo) else None

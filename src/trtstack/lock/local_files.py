@@ -13,11 +13,11 @@ _HASH_ONCE_ABOVE = 32 << 20
 
 
 def is_remote(place: str | None) -> bool:
-    """The manifest makes every local path absolute."""
+    """Whether this is an address and not a path. The manifest makes every path absolute."""
     return place is not None and not Path(place).is_absolute()
 
 
-def shown(place: str) -> str:
+def describe(place: str) -> str:
     return place if is_remote(place) else f"file {Path(place).name}"
 
 
@@ -29,7 +29,7 @@ def given_archives(target: Target) -> dict[str, Archive | Component | TensorRT]:
 
 
 def file_hash(path: Path) -> str:
-    """A large file is read once, and then known by its `stat`."""
+    """Hash a file. A large one is read once, and then known by its `stat`."""
     if not path.is_file():
         raise BadInput(f"{path} is not a file", "Correct its path in the manifest.")
     stat = path.stat()
@@ -44,8 +44,11 @@ def file_hash(path: Path) -> str:
 
 
 def changed_files(lock: Lock, target: Target) -> Iterator[str]:
-    """A file that is absent has not changed: the store or a bundle may still hold it."""
-    lock = located(lock, target)
+    """Name each local file whose bytes are not the locked ones.
+
+    A file that is absent has not changed: the store or a bundle may still hold it.
+    """
+    lock = locate(lock, target)
     hashed = {name for name, entry in given_archives(target).items() if entry.sha256}
     files = [(pin.url, pin.sha256) for pin in lock.archives if pin.name not in hashed]
     for place, sha256 in [*files, *((wheel.path, wheel.sha256) for wheel in lock.wheels)]:
@@ -54,8 +57,8 @@ def changed_files(lock: Lock, target: Target) -> Iterator[str]:
             yield f"{path.name} has changed"
 
 
-def portable(lock: Lock, workspace: Path) -> Lock:
-    """For writing: a local path is relative to the workspace, or left out if it is elsewhere."""
+def make_portable(lock: Lock, workspace: Path) -> Lock:
+    """Make local paths relative to the workspace, for writing. One elsewhere is left out."""
 
     def relative(place: str | None) -> str | None:
         if place is None or is_remote(place):
@@ -70,8 +73,8 @@ def portable(lock: Lock, workspace: Path) -> Lock:
     )
 
 
-def located(lock: Lock, target: Target) -> Lock:
-    """After reading: each local file is wherever the manifest now says."""
+def locate(lock: Lock, target: Target) -> Lock:
+    """Point a lock that was read at the local files, wherever the manifest now has them."""
     given = given_archives(target).items()
     urls = {(name, Path(e.url).name): e.url for name, e in given if e.url and not is_remote(e.url)}
     paths = {entry.file.name: str(entry.file) for entry in target.pip if entry.file}

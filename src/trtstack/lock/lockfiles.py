@@ -23,7 +23,10 @@ def paths(root: Path, stack: str, target: str) -> tuple[Path, Path]:
 
 
 def roots(stack: Stack) -> Iterator[Path]:
-    """A shipped stack's lock is in the package, unless the workspace has locked it again."""
+    """The folders that may hold a stack's `lockfiles/`, in order.
+
+    A shipped stack's lock is in the package, unless the workspace has locked it again.
+    """
     return iter(dict.fromkeys((stack.workspace, stack.home)))
 
 
@@ -38,8 +41,8 @@ def read(root: Path, stack: str, target: str) -> Record | None:
 
 
 def write(stack: Stack, target: Target, record: Record) -> None:
-    """Always into the workspace, and only the files that change."""
-    record = replace(record, lock=local_files.portable(record.lock, stack.workspace))
+    """Write the lock files that change, always into the workspace."""
+    record = replace(record, lock=local_files.make_portable(record.lock, stack.workspace))
     pins, conda = paths(stack.workspace, stack.name, target.name)
     texts = {conda: formats.conda_text(record, stack.path.name), pins: formats.pins_text(record)}
     for path, text in texts.items():
@@ -48,7 +51,7 @@ def write(stack: Stack, target: Target, record: Record) -> None:
 
 
 def image_format(stack: Stack, target: Target) -> int:
-    """That of the target's own pins file, even a stale one. A new lock gets the newest."""
+    """The image format of the target's own pins file, even a stale one, or else the newest."""
     for root in roots(stack):
         if (pins := paths(root, stack.name, target.name)[0]).is_file():
             return formats.parse_image_format(pins.read_bytes(), pins)

@@ -28,7 +28,7 @@ class State:
 
 
 def state(stack: Stack, target: Target) -> State:
-    """What is on disk. Needs no network."""
+    """Read the target's lock, and find why it is stale if it is. Needs no network."""
     states = []
     for root in lockfiles.roots(stack):
         try:
@@ -37,7 +37,7 @@ def state(stack: Stack, target: Target) -> State:
             states.append(State(error.record, [error.message]))
             continue
         if record:
-            record = replace(record, lock=local_files.located(record.lock, target))
+            record = replace(record, lock=local_files.locate(record.lock, target))
             states.append(State(record, differences(record, _as_written(stack, target))))
             if not states[-1].reasons:
                 return states[-1]
@@ -159,7 +159,7 @@ def _state_before_update(stack: Stack, target: Target) -> State:
 def _renew(stack: Stack, target: Target, own: Record | None, store: "Store") -> Record:
     """Lock again from the target's own pins and in their format, or else from an ancestor's."""
     seed = own or next(_inherited(stack, target), None)
-    seed = seed and replace(seed, lock=local_files.located(seed.lock, target))
+    seed = seed and replace(seed, lock=local_files.locate(seed.lock, target))
     return _derive(target, seed, lockfiles.image_format(stack, target), store)
 
 

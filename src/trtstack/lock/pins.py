@@ -49,7 +49,7 @@ class Pin(Protocol):
     def sources(self) -> tuple[Source, ...]: ...
 
     def rows(self, platform: PlatformName) -> Iterator[Row]:
-        """`platform` is the lock's."""
+        """Its rows in `diff`. `platform` is the lock's."""
 
     def ingredients(self) -> Iterator[Ingredient]: ...
 

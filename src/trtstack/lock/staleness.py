@@ -32,7 +32,9 @@ def asked_of(target: Target) -> Asked:
         "conda": [_tidy(spec) for spec in target.conda],
         "pip": [_pip(entry) for entry in target.pip],
         "pip_exclude": [pip_name(name) for name in target.pip_exclude],
-        "archives": [_words(a.name, local_files.shown(a.url), a.sha256) for a in target.archives],
+        "archives": [
+            _words(a.name, local_files.describe(a.url), a.sha256) for a in target.archives
+        ],
         "oss": _words(_repository(oss.repo, oss.ref), parsers) if oss else None,
         "builds": [
             _words(b.name, _repository(b.repo, b.ref))
@@ -92,7 +94,7 @@ def _component(component: Component | TensorRT | None) -> str | None:
         kind = "" if component.flavor == "full" else component.flavor
     else:
         kind = f"from {component.from_}" if component.from_ else ""
-    place = component.url and local_files.shown(component.url)
+    place = component.url and local_files.describe(component.url)
     return _words(component.version, kind, place, component.sha256)
 
 

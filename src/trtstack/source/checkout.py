@@ -1,4 +1,4 @@
-"""A local source folder as git sees it: with uncommitted changes, and without ignored files."""
+"""A local source folder as git sees it, with uncommitted changes and submodules."""
 
 import logging
 import os
@@ -10,6 +10,7 @@ from pathlib import Path
 from trtstack import process
 from trtstack.errors import BadInput
 from trtstack.fetch.git_remote import OWN_REPOSITORY
+from trtstack.files import decode_text
 from trtstack.layers.entries import Entry, disk_entry
 
 MOST_FILES = 100_000
@@ -40,8 +41,8 @@ def checkout_entries(folder: Path) -> list[Entry]:
 
 
 def _entries(folder: Path, at: str, tops: tuple[Path, ...]) -> Iterator[Entry]:
-    """`tops` are the source and the outside folders that links have led to."""
-    names = _listed(folder)
+    """Walk a folder. `tops` are the source and the outside folders that links have led to."""
+    names = _list_files(folder)
     outputs = _outputs(folder, names)
     for name in names:
         path, place = folder / name, f"{at}{name}".rstrip("/")
@@ -62,7 +63,7 @@ def _entries(folder: Path, at: str, tops: tuple[Path, ...]) -> Iterator[Entry]:
             yield from _entries(path, f"{place}/", tops)
 
 
-def _listed(folder: Path) -> list[str]:
+def _list_files(folder: Path) -> list[str]:
     """Files, and folders that are repositories of their own. Deleted files are among them."""
     listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
     names = _git(folder, *listing, check=False)
@@ -112,7 +113,7 @@ _FIX = (
 
 
 def require_submodules(folder: Path, needed: tuple[str, ...] | None) -> None:
-    """Where nobody knows which are `needed`, an empty one gets a warning."""
+    """Refuse a source whose `needed` submodules are empty. Where none are known, warn."""
     empty = [name for name in _empty(folder) if needed is None or name in needed]
     if not empty:
         return
@@ -124,7 +125,7 @@ def require_submodules(folder: Path, needed: tuple[str, ...] | None) -> None:
 
 def _empty(folder: Path) -> Iterator[str]:
     listing = folder / ".gitmodules"
-    text = listing.read_text(encoding="utf-8", errors="replace") if listing.is_file() else ""
+    text = decode_text(listing.read_bytes()) if listing.is_file() else ""
     for name in _PATH.findall(text):
         module = folder / name
         if not module.is_dir() or all(child.name == ".git" for child in module.iterdir()):

@@ -20,7 +20,7 @@ from trtstack.oci.image import Layer
 from trtstack.sandbox.model import Invocation, Mount, NoSandbox, Sandbox
 from trtstack.sandbox.select import image_sandbox
 from trtstack.source import ccache, diagnosis
-from trtstack.source.inputs import input_entries, inputs_key, storable
+from trtstack.source.inputs import for_this_disk, input_entries, inputs_key
 from trtstack.source.plan import OSS, SourceBuild
 from trtstack.source.scripts import work_folder
 from trtstack.store.store import Store
@@ -31,12 +31,14 @@ _FORMAT = 1
 _STATS = "ccache.log"
 
 
-def compile_layer(build: SourceBuild, plan: LayerPlan, bench: Workbench, log_folder: Path) -> Layer:
-    store, key = bench.store, layer_key(build, plan)
+def compile_layer(
+    build: SourceBuild, plan: LayerPlan, workbench: Workbench, log_folder: Path
+) -> Layer:
+    store, key = workbench.store, layer_key(build, plan)
 
     def sandbox() -> Sandbox:
         try:
-            return bench.open_once(
+            return workbench.open_once(
                 "builder", lambda: image_sandbox(plan.builder_image(store), store)
             )
         except NoSandbox as error:
@@ -64,7 +66,7 @@ def _compile(
     system, place = plan.target.system, work_folder(build.name)
     with store.scratch() as work, store.scratch() as prefix:
         with input_entries(build, store) as entries:
-            write_folder(storable(entries), work)
+            write_folder(for_this_disk(entries), work)
         if layer_key(build, plan) != key:
             raise Failed(f"the source of {build.name} changed while it was read", "Build again.")
         mounts = [
@@ -97,7 +99,7 @@ def _run(build: SourceBuild, sandbox: Sandbox, invocation: Invocation, log_file:
         def follow(line: str) -> None:
             lines.append(line)
             kept.write(f"{line}\n")
-            if step := diagnosis.step(line):
+            if step := diagnosis.read_progress(line):
                 update(*step)
 
         if not sandbox.run(replace(invocation, on_line=follow)).status:

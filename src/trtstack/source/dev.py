@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from trtstack.errors import BadInput
-from trtstack.files import input_key, write_file
+from trtstack.files import decode_text, input_key, write_file
 from trtstack.layers.plan import LayerPlan
 from trtstack.layers.tar import write_folder
 from trtstack.manifest.model import Build, Oss
@@ -40,7 +40,7 @@ def project_build(source: Path, plan: LayerPlan) -> SourceBuild:
     for build in source_builds(target, lock):
         if isinstance(build.origin, Path) and build.origin.resolve() == source:
             return build
-    text = (source / "CMakeLists.txt").read_text(encoding="utf-8", errors="replace")
+    text = decode_text((source / "CMakeLists.txt").read_bytes())
     if re.search(r"(?i)project\s*\(\s*TensorRT\s", text) and "BUILD_PLUGINS" in text:
         return oss_build(target.oss or Oss(), target, lock)
     return user_build(Build(name="dev", path=source), target, lock)
@@ -94,7 +94,7 @@ def develop(
 
 
 def _mount(folder: Path, instead: str) -> Mount:
-    """At its own path where that is free, so that messages and editors agree on file names."""
+    """Mount a folder, at its own path if that is free, so that messages and editors agree."""
     mount = working_mount(folder)
     moved = mount.target != folder.as_posix()
     taken = f"{mount.target}/".startswith((f"{BINARY}/", "/ccache/"))
@@ -102,7 +102,7 @@ def _mount(folder: Path, instead: str) -> Mount:
 
 
 def _share_commands(lasting: Path, copy: Path) -> None:
-    """For an editor on this machine, which needs a working folder that exists."""
+    """Copy compile_commands.json for an editor here, which needs working folders that exist."""
     try:
         commands = json.loads((lasting / _COMMANDS).read_bytes())
     except (OSError, ValueError):

@@ -36,7 +36,7 @@ _FIXES = (
 )
 
 
-def step(line: str) -> tuple[int, int] | None:
+def read_progress(line: str) -> tuple[int, int] | None:
     """How many of how many steps Ninja has done."""
     found = _STEP.match(line)
     return (int(found[1]), int(found[2])) if found else None

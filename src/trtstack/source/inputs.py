@@ -29,20 +29,20 @@ _DRIVER = Path(__file__).with_name("driver")
 
 
 def write_inputs(build: SourceBuild, store: Store, out: BinaryIO) -> None:
-    """A tar to unpack at the top of the builder image."""
+    """Write a build's inputs as a tar to unpack at the top of the builder image."""
     with input_entries(build, store) as entries:
         write_tar(move_under(entries, work_folder(build.name).lstrip("/")), out)
 
 
 @contextmanager
 def input_entries(build: SourceBuild, store: Store) -> Iterator[list[Entry]]:
-    """Relative to the build's work folder. Their files last until the block ends."""
+    """Yield a build's inputs, relative to its work folder. Their files last for the block."""
     with store.scratch() as scratch:
         source = _source(build, store, scratch / "snapshot")
         if build.patches:
             copy = scratch / "patched" / "source"
             copy.mkdir(parents=True)
-            write_folder(storable(source), copy)
+            write_folder(for_this_disk(source), copy)
             apply_patches(build.patches, copy)
             source = list(tree_entries(copy, ""))
         script = text_entry("build.sh", build.script, PROGRAM)
@@ -66,7 +66,7 @@ def needed_downloads(build: SourceBuild, store: Store) -> tuple[Download, ...]:
 
 
 def tool_entries(build: SourceBuild, needed: Sequence[Download], store: Store) -> list[Entry]:
-    """All but the script and the source."""
+    """A build's inputs other than its script and its source."""
     downloads = zip(needed, store.fetch(needed), strict=True)
     return [
         text_entry("options.cmake", build.options),
@@ -75,8 +75,8 @@ def tool_entries(build: SourceBuild, needed: Sequence[Download], store: Store) -
     ]
 
 
-def storable(entries: list[Entry]) -> list[Entry]:
-    """Windows lets few users make links."""
+def for_this_disk(entries: list[Entry]) -> list[Entry]:
+    """The entries, with links as copies on Windows, where few users may make links."""
     return entries if platforms.host().has_links else without_links(entries)
 
 
@@ -106,7 +106,7 @@ def _fingerprint(entries: list[Entry]) -> list[object]:
 
 
 def driver_entries() -> list[Entry]:
-    """Modes come from the files' text, since an installer need not keep them."""
+    """The driver's files. Modes come from their text, since an installer need not keep them."""
     files = (entry for entry in tree_entries(_DRIVER, "driver") if isinstance(entry.content, Path))
     texts = {entry.path: (_DRIVER.parent / entry.path).read_text("utf-8") for entry in files}
     return [

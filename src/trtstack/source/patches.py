@@ -1,22 +1,22 @@
 """Applies a manifest's patches to a copy of the source."""
 
-import codecs
 from collections.abc import Iterable
 from pathlib import Path
 
 from trtstack import process
 from trtstack.errors import BadInput
 from trtstack.fetch.git_remote import OWN_REPOSITORY
+from trtstack.files import decode_text
 
 
 def read_patch(path: Path) -> bytes:
-    """As git wrote it, whatever a shell or an editor then did to the file."""
+    """Read a patch as git wrote it, whatever a shell or an editor then did to the file."""
     if not path.is_file():
         raise BadInput(f"the patch {path} is not a file", "Correct its path in `oss.patches`.")
-    raw = path.read_bytes()
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raw = raw.decode("utf-16", errors="replace").encode()
-    raw = raw.removeprefix(codecs.BOM_UTF8)
+    try:  # A patch to a file in a legacy code page keeps those bytes.
+        raw = decode_text(path.read_bytes(), "surrogateescape").encode(errors="surrogateescape")
+    except UnicodeError:
+        raise BadInput(f"the patch {path} is not whole text", "Save it again, as UTF-8.") from None
     # A patch to a CRLF file has bare line feeds in its headers, and must stay as it is.
     if raw.count(b"\n") == raw.count(b"\r\n"):
         raw = raw.replace(b"\r\n", b"\n")
@@ -24,7 +24,7 @@ def read_patch(path: Path) -> bytes:
 
 
 def apply_patches(patches: Iterable[Path], source: Path) -> None:
-    """`source` is a scratch folder's only child."""
+    """Apply each patch to `source`, which is a scratch folder's only child."""
     # Inside some repository, git would take paths from that one's top, and skip them in silence.
     env = OWN_REPOSITORY | {"GIT_CEILING_DIRECTORIES": str(source.resolve().parent)}
     copy = source.with_name("patch")

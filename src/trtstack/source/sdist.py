@@ -26,7 +26,7 @@ from trtstack.lock.pins import Sdist
 from trtstack.sandbox.model import Invocation, Mount
 from trtstack.sandbox.select import image_sandbox
 from trtstack.source import scripts
-from trtstack.source.inputs import driver_entries, storable
+from trtstack.source.inputs import driver_entries, for_this_disk
 from trtstack.store.store import Store
 
 _FORMAT = 1
@@ -64,7 +64,10 @@ def holds(lock: Lock) -> tuple[str, ...]:
 
 
 def part(plan: LayerPlan, log_folder: Path) -> Part:
-    """A build sees the stack's other packages, so all of them are among its inputs."""
+    """The part that builds and installs the sdists.
+
+    A build sees the stack's other packages, so all of them are among its inputs.
+    """
     sdists = sorted(plan.lock.sdists, key=lambda sdist: sdist.source.name)
     return Part(
         layer="sdists",
@@ -93,19 +96,19 @@ def _tools(sdist: Sdist, plan: LayerPlan) -> list[Entry]:
 
 
 def _entries(
-    sdists: Sequence[Sdist], plan: LayerPlan, log_folder: Path, bench: Workbench, folder: Path
+    sdists: Sequence[Sdist], plan: LayerPlan, log_folder: Path, workbench: Workbench, folder: Path
 ) -> list[Entry]:
-    store, wheels = bench.store, []
+    store, wheels = workbench.store, []
     for sdist in sdists:
         make = partial(_build, sdist, plan, store, log_folder / f"sdist-{sdist.source.name}.log")
         built = store.remember(_key(sdist, plan), make, shared=True).path
         wheels.append(folder / _file_name(built))
         store.link(built, wheels[-1])
-    return installed_entries(wheels, bench, folder)
+    return installed_entries(wheels, workbench, folder)
 
 
 def _file_name(wheel: Path) -> str:
-    """The store keeps no names. Installing reads only the project from one, and not the tags."""
+    """Name a built wheel. The store keeps no names, and installing reads only the project."""
     with zipfile.ZipFile(wheel) as archive:
         tops = (name.partition("/")[0] for name in archive.namelist())
         info = next((top for top in tops if top.endswith(".dist-info")), "")
@@ -139,7 +142,7 @@ def _lay_out(sdist: Sdist, plan: LayerPlan, store: Store, work: Path) -> None:
                 for wheel, blob in zip(sdist.build_requires, requires, strict=True)
             ),
         ]
-        write_folder(storable(entries), work)
+        write_folder(for_this_disk(entries), work)
     # Cython and make compare times, to choose between a generated file and its source.
     for path in (work / "source").rglob("*"):
         if not path.is_symlink():

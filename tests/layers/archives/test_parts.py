@@ -32,9 +32,9 @@ def staged(tmp_path):
         target = Target(stack="sample", platform=platform, **keys)
         lock = Lock(platform, {"python": python} if python else {}, archives=tuple(pins))
         plan, halves = LayerPlan(target, lock), ({}, {})
-        with Store(tmp_path / "store") as store, plan.bench(store) as bench:
+        with Store(tmp_path / "store") as store, plan.workbench(store) as workbench:
             for part in archive_parts.parts(target, lock):
-                with packing.staged(plan.recipes([part])[0], bench) as entries:
+                with packing.staged(plan.recipes([part])[0], workbench) as entries:
                     halves[part.build_only].update(
                         (entry.path.removeprefix(f"{target.system.top}/"), entry.link)
                         for entry in entries

@@ -18,7 +18,10 @@ _LINKED = re.compile(
 
 
 def write(plan: ImagePlan, env: Environment, paths: Iterable[str], folder: Path) -> None:
-    """`paths` are the files under <root>, of which the property sheet names a few."""
+    """Write the activation scripts, and for compilers a property sheet and CMake presets.
+
+    `paths` are the files under <root>, of which the property sheet names a few.
+    """
     write_script(
         folder / "activate.ps1",
         fill("activate.ps1", quoting.FILTERS, env=env, restored=SEARCH_PATHS),
@@ -39,7 +42,7 @@ def write(plan: ImagePlan, env: Environment, paths: Iterable[str], folder: Path)
 
 
 def write_script(path: Path, text: str) -> None:
-    """Without a byte order mark, Windows PowerShell 5 reads a script in the ANSI code page."""
+    """Write a PowerShell script, with the byte order mark that version 5 needs to read UTF-8."""
     write_file(path, text.encode("utf-8-sig"))
 
 
@@ -50,7 +53,7 @@ def _batch(env: Environment) -> str:
 
 
 def _presets(plan: ImagePlan, env: Environment) -> object:
-    """In version 1 of the format, which every CMake from 3.19 reads."""
+    """CMakePresets.json, in version 1 of the format, which every CMake from 3.19 reads."""
 
     def path(*folders: str) -> dict[str, str]:
         return {"type": "PATH", "value": quoting.cmake_preset(";".join(folders))}

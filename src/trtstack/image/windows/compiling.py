@@ -23,7 +23,7 @@ def write(plan: ImagePlan, store: Store, folder: Path) -> None:
 
 
 def compile_in(plan: ImagePlan, root: Path) -> None:
-    """In a finished export, which a failure leaves in place for another try."""
+    """Run the script in a finished export, which a failure leaves in place for another try."""
     if not (names := ", ".join(build.name for build in plan.builds)):
         return
     if not platforms.runs_here(plan.target.system):

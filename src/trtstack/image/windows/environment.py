@@ -28,7 +28,7 @@ def search(plan: ImagePlan, with_compilers: bool) -> Search:
 
 
 def toolset(plan: ImagePlan) -> str | None:
-    """None where nothing is ever compiled."""
+    """The MSVC toolset to install, or None where nothing is ever compiled."""
     locked = plan.lock.versions.get("msvc")
     return series(locked) if locked and (plan.target.role == "devel" or plan.builds) else None
 
@@ -62,7 +62,7 @@ def _places(*folders: str) -> tuple[str, ...]:
 
 
 def _cuda_variables(plan: ImagePlan, found: Search) -> dict[str, str]:
-    """Visual Studio's CUDA rules read the variable that has the version in its name."""
+    """CUDA_PATH, and its twin with the version in its name, which Visual Studio's rules read."""
     if not (cuda := plan.lock.versions.get("cuda")):
         return {}
     wheels = (re.match(r".*/nvidia/(cuda_runtime|cu\d+)(?=/)", f) for f in found.libraries)

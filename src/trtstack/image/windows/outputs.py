@@ -46,7 +46,7 @@ def finish_context(
 
 
 def export_root(out: Path) -> str:
-    """Nothing in an export names its folder, so it can be moved."""
+    """The image's <root>: nothing in an export names its folder, so it can be moved."""
     return WIN_64.root
 
 

@@ -44,15 +44,15 @@ def parts(target: Target, lock: Lock) -> list[Part]:
             found += _by_role(_redist(pin, target), target, pin.kind, redist.is_for_compilers)
         elif pin.kind == "archive":
             entry = listed.get(pin.name)
-            found.append(_listed(pin, entry, target) if entry else _tool(pin, target))
+            found.append(_manifest_archive(pin, entry, target) if entry else _tool(pin, target))
     return found
 
 
 def _part(pin: ArchivePin, target: Target, layer: str, name: str, read: Reader) -> Part:
     """One archive, at <root>/<name>."""
 
-    def make(bench: Workbench, folder: Path) -> list[Entry]:
-        entries = read(bench.store.get(pin.download).path, folder)
+    def make(workbench: Workbench, folder: Path) -> list[Entry]:
+        entries = read(workbench.store.get(pin.download).path, folder)
         if not target.system.has_links:
             entries = without_links(entries)
         return move_under(entries, f"{target.system.top}/{name}")
@@ -77,13 +77,13 @@ def _tensorrt(pin: ArchivePin, target: Target, lock: Lock) -> Part:
         layout.check(entry.path for entry in entries)
         return entries
 
-    def make(bench: Workbench, folder: Path) -> list[Entry]:
-        entries = list(part.make(bench, folder))
+    def make(workbench: Workbench, folder: Path) -> list[Entry]:
+        entries = list(part.make(workbench, folder))
         for entry in entries:
             if tensorrt.is_bindings(entry.path) and isinstance(entry.content, Path):
                 named = Path(shutil.copyfile(entry.content, folder / entry.path.rpartition("/")[2]))
                 (folder / "bindings").mkdir()
-                return entries + installed_entries([named], bench, folder / "bindings")
+                return entries + installed_entries([named], workbench, folder / "bindings")
         return entries
 
     part = _part(pin, target, "tensorrt", folders.prefix, read)
@@ -109,7 +109,7 @@ def _redist(pin: ArchivePin, target: Target) -> Part:
     )
 
 
-def _listed(pin: ArchivePin, archive: Archive, target: Target) -> Part:
+def _manifest_archive(pin: ArchivePin, archive: Archive, target: Target) -> Part:
     def read(path: Path, folder: Path) -> list[Entry]:
         entries = unpack(path, pin.file, folder, archive.strip)
         if all(entry.is_folder for entry in entries):
@@ -174,7 +174,7 @@ def _by_role(
     shipped = replace(
         whole,
         inputs=[whole.inputs, "runtime"],
-        make=lambda bench, folder: select(whole.make(bench, folder), False),
+        make=lambda workbench, folder: select(whole.make(workbench, folder), False),
         includes=(),
     )
     if not target.compiles:
@@ -193,22 +193,22 @@ def _by_role(
 def _in_one_pass(
     make: Maker, select: Callable[[Iterable[Entry], bool], list[Entry]], key: str
 ) -> tuple[Maker, Maker]:
-    """A pass can take minutes, so the shipped half sets the other aside in the store."""
+    """Make both halves from one pass, which can take minutes, by setting one aside in the store."""
 
-    def set_aside(bench: Workbench, folder: Path) -> tuple[Path, list[Entry]]:
+    def set_aside(workbench: Workbench, folder: Path) -> tuple[Path, list[Entry]]:
         entries: list[Entry] = []
 
         def write(out: BinaryIO) -> None:
-            entries.extend(make(bench, folder))
+            entries.extend(make(workbench, folder))
             write_tar(select(entries, True), out)
 
-        revision = IMAGE_FORMATS[bench.lock.image_format].revision
-        return bench.store.remember(input_key(key, revision), write).path, entries
+        revision = IMAGE_FORMATS[workbench.lock.image_format].revision
+        return workbench.store.remember(input_key(key, revision), write).path, entries
 
-    def shipped(bench: Workbench, folder: Path) -> list[Entry]:
-        return select(set_aside(bench, folder)[1] or make(bench, folder), False)
+    def shipped(workbench: Workbench, folder: Path) -> list[Entry]:
+        return select(set_aside(workbench, folder)[1] or make(workbench, folder), False)
 
-    def for_build(bench: Workbench, folder: Path) -> list[Entry]:
-        return unpack(set_aside(bench, folder)[0], "headers", folder)
+    def for_build(workbench: Workbench, folder: Path) -> list[Entry]:
+        return unpack(set_aside(workbench, folder)[0], "headers", folder)
 
     return shipped, for_build

@@ -74,7 +74,7 @@ class Layout:
 
 
 def _on_windows(names: list[str]) -> list[str]:
-    """Releases differ in which folders have an x64 level. Here lib has one, and bin has none."""
+    """Give lib an x64 level, and bin none. NVIDIA's releases differ in this."""
     match names:
         case ["lib", "Win32", *_] | ["bin", "x64"]:
             return []

@@ -38,13 +38,13 @@ def python_inputs(lock: Lock) -> object:
     return [p.sha256 for p in own], _compiles(lock)
 
 
-def with_bytecode(entries: Iterable[Entry], bench: Workbench, folder: Path) -> list[Entry]:
+def with_bytecode(entries: Iterable[Entry], workbench: Workbench, folder: Path) -> list[Entry]:
     """The entries with fresh bytecode. What packages ship is checked by time, and so is stale."""
-    system = bench.target.system
+    system = workbench.target.system
     kept = [entry for entry in entries if "/__pycache__/" not in f"{entry.path}/"]
-    if not _compiles(bench.lock):
+    if not _compiles(workbench.lock):
         return kept
-    library = system.site_packages(bench.lock.versions["python"]).rpartition("/")[0]
+    library = system.site_packages(workbench.lock.versions["python"]).rpartition("/")[0]
     sources = sorted(
         (entry.path, entry.content)
         for entry in kept
@@ -59,12 +59,12 @@ def with_bytecode(entries: Iterable[Entry], bench: Workbench, folder: Path) -> l
         if isinstance(content, bytes):
             (output / f"{number}.py").write_bytes(content)
             content = output / f"{number}.py"
-        shown = system.path(path.removeprefix(system.top), bench.root)
+        shown = system.path(path.removeprefix(system.top), workbench.root)
         jobs.append((str(content), str(output / f"{number}.pyc"), shown))
 
     def compile_batch(start: int) -> None:
         process.run(
-            [locked_python(bench), "-sSB", "-W", "ignore", "-c", _COMPILE],
+            [locked_python(workbench), "-sSB", "-W", "ignore", "-c", _COMPILE],
             cwd=output,
             stdin=json.dumps(jobs[start : start + _BATCH]),
             env={"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "SYSTEMROOT": os.getenv("SYSTEMROOT")},
@@ -74,7 +74,7 @@ def with_bytecode(entries: Iterable[Entry], bench: Workbench, folder: Path) -> l
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(compile_batch, range(0, len(jobs), _BATCH)))
 
-    suffix = ".cpython-{}{}.pyc".format(*parts(bench.lock.versions["python"]))
+    suffix = ".cpython-{}{}.pyc".format(*parts(workbench.lock.versions["python"]))
     for (path, _), (_, compiled, _) in zip(sources, jobs, strict=True):
         if Path(compiled).exists():
             parent, _, name = path.rpartition("/")

@@ -43,7 +43,10 @@ def parts(lock: Lock) -> list[Part]:
 def package_part(
     layer: str, packages: list[CondaPackage], lock: Lock, build_only: bool, top: str | None = None
 ) -> Part:
-    """`top` installs the build machine's packages at another root, for cross-compiling."""
+    """The part that installs these packages.
+
+    `top` installs the build machine's packages at another root, for cross-compiling.
+    """
     has_python = not top and any(p.name == "python" or "python" in p.depends for p in packages)
     # A noarch package cannot be placed without Python's record.
     own = (p for p in lock.conda if p.platform == lock.platform)
@@ -64,42 +67,42 @@ def _entries(
     python: list[CondaPackage],
     has_python: bool,
     top: str | None,
-    bench: Workbench,
+    workbench: Workbench,
     folder: Path,
 ) -> Iterable[Entry]:
-    system = bench.target.system
-    prefix = f"/{top}/env" if top else system.path("env", bench.root)
+    system = workbench.target.system
+    prefix = f"/{top}/env" if top else system.path("env", workbench.root)
     top = top or system.top
     env = f"{top}/env"
-    listed = {p.name: package_files.listed(bench.package_file(p)) for p in packages}
+    listed = {p.name: package_files.list_paths(workbench.package_file(p)) for p in packages}
     apart = staging.intruders(listed)
     promised = {}
-    if bench.promises and not has_python and not apart:
-        found = {p.name: _promised(p, listed[p.name], env, bench) for p in packages}
+    if workbench.promises and not has_python and not apart:
+        found = {p.name: _promise(p, listed[p.name], env, workbench) for p in packages}
         promised = {name: own for name, own in found.items() if own}
     entries = [entry for own in promised.values() for entry in own]
     together = [p for p in packages if p.name not in apart and p.name not in promised]
     groups = [together, *([p] for p in packages if p.name in apart)]
     for number, group in enumerate(filter(None, groups)):
         stage = folder / f"env{number}"
-        staging.install({p.name: p for p in [*group, *python]}.values(), stage, prefix, bench)
-        entries += _installed(group, env, stage)
+        staging.install({p.name: p for p in [*group, *python]}.values(), stage, prefix, workbench)
+        entries += _read_stage(group, env, stage)
     if apart:
         entries = staging.merge_apart(entries)
     if promised and len({entry.path for entry in entries}) < len(entries):
         raise BrokenPromise("packages share a path, and the installer chooses which one wins")
     if has_python:
-        entries = with_bytecode(entries, bench, folder)
+        entries = with_bytecode(entries, workbench, folder)
     return [*entries, *library_links(entries, layer, top)]
 
 
-def _promised(
-    package: CondaPackage, rows: list[dict[str, Any]] | None, env: str, bench: Workbench
+def _promise(
+    package: CondaPackage, rows: list[dict[str, Any]] | None, env: str, workbench: Workbench
 ) -> list[Entry] | None:
     from trtstack.layers.conda import rattler_install  # noqa: PLC0415 (rattler)
 
-    file = bench.package_file(package)
-    if (files := package_files.promised(file, rows, env)) is None:
+    file = workbench.package_file(package)
+    if (files := package_files.promise_files(file, rows, env)) is None:
         return None
     record = rattler_install.record(file, package.sha256)
     if record.get("noarch") == "python":
@@ -107,7 +110,7 @@ def _promised(
     return [*files, _meta(record, sorted(one.name for one in files), package, env)]
 
 
-def _installed(packages: list[CondaPackage], env: str, stage: Path) -> Iterator[Entry]:
+def _read_stage(packages: list[CondaPackage], env: str, stage: Path) -> Iterator[Entry]:
     by_name = {package.name: package for package in packages}
     for file in sorted((stage / "conda-meta").glob("*.json")):
         record = json.loads(file.read_bytes())

@@ -1,4 +1,4 @@
-"""Reads conda package files."""
+"""Reads conda package files, and promises the files of those that installing would only unpack."""
 
 import json
 import re
@@ -17,7 +17,7 @@ from trtstack.layers.readers.member import Damaged, Member
 
 @contextmanager
 def members(file: Path, component: str = "pkg") -> Iterator[Iterator[Member]]:
-    """A .conda has the components `info` and `pkg`. A .tar.bz2 has one tar for both."""
+    """Open one component of a package: `info` or `pkg`. A .tar.bz2 has one tar for both."""
     try:
         with ExitStack() as stack:
             stream: IO[bytes] = stack.enter_context(file.open("rb"))
@@ -43,7 +43,7 @@ def info(file: Path, name: str) -> bytes:
     raise invalid(file, f"it has no info/{name}")
 
 
-def listed(file: Path) -> list[dict[str, Any]] | None:
+def list_paths(file: Path) -> list[dict[str, Any]] | None:
     """The rows of the package's paths.json. Without it, only an installer can tell what it has."""
     try:
         rows = json.loads(info(file, "paths.json"))["paths"]
@@ -74,7 +74,9 @@ def names(file: Path) -> list[str]:
 _PLAIN_FIELDS = {"_path", "path_type", "sha256", "size_in_bytes", "no_link"}
 
 
-def promised(file: Path, rows: list[dict[str, Any]] | None, prefix: str) -> list[Promised] | None:
+def promise_files(
+    file: Path, rows: list[dict[str, Any]] | None, prefix: str
+) -> list[Promised] | None:
     """The package's files under `prefix`, or None unless `rows` list them all as they stand."""
     if file.suffix != ".conda" or rows is None:
         return None

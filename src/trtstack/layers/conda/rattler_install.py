@@ -55,7 +55,7 @@ def record(file: Path, sha256: str) -> dict[str, Any]:
 
 
 def _record(file: Path, sha256: str) -> rattler.PackageRecord:
-    """From the package's own index. `from_package_archive` would hash the whole file again."""
+    """Read a package's record from its index. `from_package_archive` would hash it again."""
     with tempfile.TemporaryDirectory(dir=file.parent) as folder:
         index = Path(folder, "index.json")
         index.write_bytes(package_files.info(file, index.name))

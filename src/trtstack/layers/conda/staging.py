@@ -24,30 +24,32 @@ log = logging.getLogger(__name__)
 _INTERPRETER = {"python", "libpython", "libgcc", "libzlib", "ucrt", "vc14_runtime"}
 
 
-def install(packages: Iterable[CondaPackage], stage: Path, prefix: str, bench: Workbench) -> None:
+def install(
+    packages: Iterable[CondaPackage], stage: Path, prefix: str, workbench: Workbench
+) -> None:
     """Install into `stage`, with `prefix` written wherever a file names its own place."""
     from trtstack.layers.conda import rattler_install  # noqa: PLC0415 (rattler)
 
     packages = list(packages)
-    files = {bench.package_file(package): package.sha256 for package in packages}
+    files = {workbench.package_file(package): package.sha256 for package in packages}
     platform = packages[0].platform
     # Only Python is staged more than once. The rest goes with its stage, before the kernel has
     # written much of it to disk.
-    lasting = bench.folder if any(p.name == "python" for p in packages) else stage.parent
+    lasting = workbench.folder if any(p.name == "python" for p in packages) else stage.parent
     rattler_install.install(files, platform, stage, prefix, lasting / "unpacked" / platform)
 
 
-def locked_python(bench: Workbench) -> Path:
+def locked_python(workbench: Workbench) -> Path:
     """The lock's Python, installed on first need so that it runs on this machine."""
 
     @contextmanager
     def staged() -> Iterator[Path]:
-        stage = bench.folder / "python"
-        own = (p for p in bench.lock.conda if p.platform == bench.lock.platform)
-        install((p for p in own if p.name in _INTERPRETER), stage, str(stage), bench)
-        yield stage / bench.target.system.python
+        stage = workbench.folder / "python"
+        own = (p for p in workbench.lock.conda if p.platform == workbench.lock.platform)
+        install((p for p in own if p.name in _INTERPRETER), stage, str(stage), workbench)
+        yield stage / workbench.target.system.python
 
-    return bench.open_once("python", staged)
+    return workbench.open_once("python", staged)
 
 
 def intruders(listed: Mapping[str, list[dict[str, Any]] | None]) -> set[str]:

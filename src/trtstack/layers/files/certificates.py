@@ -20,22 +20,22 @@ def packages(lock: Lock) -> list[CondaPackage]:
     return [package for package in lock.conda if package.name == "ca-certificates"][:1]
 
 
-def bundle_entry(copied: list[Entry], bench: Workbench, below: BaseFiles) -> Entry:
-    bundle = [below.text("etc/ssl/certs/ca-certificates.crt").encode()]
-    for package in packages(bench.lock):
+def bundle_entry(copied: list[Entry], workbench: Workbench, base: BaseFiles) -> Entry:
+    bundle = [base.text("etc/ssl/certs/ca-certificates.crt").encode()]
+    for package in packages(workbench.lock):
         public = package_files.read(
-            bench.package_file(package), re.compile("(Library/)?ssl/cacert.pem")
+            workbench.package_file(package), re.compile("(Library/)?ssl/cacert.pem")
         )
         bundle += (entry.content for entry in public if isinstance(entry.content, bytes))
     for entry in copied:
         named = entry.path.startswith(FOLDER) and entry.path.endswith((".crt", ".pem", ".cer"))
         if named and isinstance(entry.content, Path):
             bundle.append(_pem(entry.content))
-    return Entry(f"{bench.target.system.top}/{BUNDLE}", b"\n".join(bundle), mode=FILE)
+    return Entry(f"{workbench.target.system.top}/{BUNDLE}", b"\n".join(bundle), mode=FILE)
 
 
 def _pem(file: Path) -> bytes:
-    """Windows exports certificates as DER, or as PEM with a BOM."""
+    """Read a certificate as PEM. Windows exports them as DER, or as PEM with a BOM."""
     import ssl  # noqa: PLC0415 (OpenSSL)
 
     content = file.read_bytes()

@@ -1,4 +1,4 @@
-"""The `files` layer: what the manifest itself puts into an image."""
+"""The `files` layer: the manifest's own files, its working folder and its user's account."""
 
 import posixpath
 from collections.abc import Iterable, Iterator
@@ -32,7 +32,7 @@ def adds_certificates(target: Target) -> bool:
 
 
 def holds(target: Target) -> tuple[str, ...]:
-    """Empty if the target needs no such layer."""
+    """What the layer holds, for the Dockerfile. Empty if the target needs no such layer."""
     return (
         *sorted(target.files.values()),
         *([f"the account {target.user}"] if target.user and target.system.has_accounts else []),
@@ -41,8 +41,8 @@ def holds(target: Target) -> tuple[str, ...]:
 
 
 def part(target: Target, lock: Lock) -> Part:
-    """Reads every file, since their contents are the inputs."""
-    copied = list(_copied(target))
+    """The layer's one part. This reads every file, since their contents are the inputs."""
+    copied = list(_read_files(target))
     public = certificates.packages(lock)
     return Part(
         layer="files",
@@ -65,7 +65,7 @@ def _content_hash(entry: Entry) -> str | None:
     return sha256_file(entry.content) if isinstance(entry.content, Path) else None
 
 
-def _copied(target: Target) -> Iterator[Entry]:
+def _read_files(target: Target) -> Iterator[Entry]:
     for source, place in target.files.items():
         if not source.exists():
             raise BadInput(
@@ -90,26 +90,26 @@ def _tree(source: Path, path: str) -> Iterator[Entry]:
                 yield from _tree(child, f"{path}/{child.name}".lstrip("/"))
 
 
-def _entries(copied: list[Entry], bench: Workbench, _folder: Path) -> Iterable[Entry]:
-    target, below = bench.target, BaseFiles(bench.base)
+def _entries(copied: list[Entry], workbench: Workbench, _folder: Path) -> Iterable[Entry]:
+    target, base = workbench.target, BaseFiles(workbench.base)
     entries, owner = list(copied), (0, 0)
     ours = {HOME: Entry(HOME, mode=0o1777)}
     if target.user and target.system.has_accounts:
-        tables, owner = account(target.user, below)
+        tables, owner = _add_account(target.user, base)
         entries = [*tables, *entries]
-    if target.workdir and (workdir := below.resolve(_destination(target.workdir))):
+    if target.workdir and (workdir := base.resolve(_destination(target.workdir))):
         entries.append(ours.setdefault(workdir, Entry(workdir, owner=owner)))
     if adds_certificates(target):
-        entries.append(certificates.bundle_entry(copied, bench, below))
+        entries.append(certificates.bundle_entry(copied, workbench, base))
     for entry in entries:
         parent, _, name = entry.path.rpartition("/")
         if entry.is_folder:
-            folder = below.resolve(entry.path)
+            folder = base.resolve(entry.path)
         else:
-            folder = below.resolve(parent)
+            folder = base.resolve(parent)
             yield replace(entry, path=f"{folder}/{name}".lstrip("/"))
         while folder:
-            yield below.folder(folder) or ours.get(folder) or Entry(folder)
+            yield base.folder(folder) or ours.get(folder) or Entry(folder)
             folder = folder.rpartition("/")[0]
 
 
@@ -117,11 +117,11 @@ HOME = "home/trtstack"
 _FIRST_ID = 1000
 
 
-def account(user: str, below: BaseFiles) -> tuple[list[Entry], tuple[int, int]]:
-    """The tables with `user[:group]`, each a name or a number, and its ids."""
+def _add_account(user: str, base: BaseFiles) -> tuple[list[Entry], tuple[int, int]]:
+    """Add `user[:group]`, by name or number, to the base's tables. Returns them and its ids."""
     name, _, group = user.partition(":")
-    groups, gid = _with_row(below.text("etc/group"), group or name, "")
-    users, uid = _with_row(below.text("etc/passwd"), name, f"{gid}::/{HOME}:/bin/sh")
+    groups, gid = _with_row(base.text("etc/group"), group or name, "")
+    users, uid = _with_row(base.text("etc/passwd"), name, f"{gid}::/{HOME}:/bin/sh")
     return [text_entry("etc/group", groups), text_entry("etc/passwd", users)], (int(uid), int(gid))
 
 

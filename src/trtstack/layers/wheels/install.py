@@ -40,11 +40,11 @@ class _Destination(SchemeDictionaryDestination):
         if self.script_kind == "posix":
             return super().write_script(name, module, attr, section)
         file, data = Script(name, module, attr, section).generate(self.interpreter, "win-amd64")
-        return self.write_to_fs(Scheme("scripts"), file, io.BytesIO(_undated(data)), True)
+        return self.write_to_fs(Scheme("scripts"), file, io.BytesIO(_remove_date(data)), True)
 
 
-def _undated(launcher: bytes) -> bytes:
-    """A Windows launcher ends with a zip file, which `installer` stamps with the present time."""
+def _remove_date(launcher: bytes) -> bytes:
+    """Take out the present time, with which `installer` stamps the zip in a Windows launcher."""
     with zipfile.ZipFile(io.BytesIO(launcher)) as dated:
         (member,) = dated.infolist()
         script = dated.read(member)

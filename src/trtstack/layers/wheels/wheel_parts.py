@@ -51,27 +51,29 @@ def _dll_folders(wheels: list[Wheel], lock: Lock) -> tuple[str, ...]:
     return tuple(f"env/{system.site_packages('')}/{folder}" for folder in dict.fromkeys(folders))
 
 
-def _entries(layer: str, wheels: list[Wheel], bench: Workbench, folder: Path) -> Iterable[Entry]:
+def _entries(
+    layer: str, wheels: list[Wheel], workbench: Workbench, folder: Path
+) -> Iterable[Entry]:
     files = [folder / wheel.file for wheel in wheels]
     for wheel, file in zip(wheels, files, strict=True):
-        bench.store.link(bench.store.get(wheel.download).path, file)
-    entries = installed_entries(files, bench, folder)
-    return [*entries, *library_links(entries, layer, bench.target.system.top)]
+        workbench.store.link(workbench.store.get(wheel.download).path, file)
+    entries = installed_entries(files, workbench, folder)
+    return [*entries, *library_links(entries, layer, workbench.target.system.top)]
 
 
-def installed_entries(wheels: Iterable[Path], bench: Workbench, folder: Path) -> list[Entry]:
+def installed_entries(wheels: Iterable[Path], workbench: Workbench, folder: Path) -> list[Entry]:
     """Wheels, each under its own file name, as installed in the conda prefix.
 
     A part that uses this has `python_inputs` among its inputs.
     """
     from trtstack.layers.wheels.install import install_wheel  # noqa: PLC0415 (installer)
 
-    system = bench.target.system
+    system = workbench.target.system
     stage = folder / "wheel-prefix"
     for wheel in wheels:
-        install_wheel(wheel, stage, system, bench.lock.versions["python"], bench.root)
+        install_wheel(wheel, stage, system, workbench.lock.versions["python"], workbench.root)
     entries = list(tree_entries(stage, f"{system.top}/env"))
-    site = system.site_packages(bench.lock.versions["python"])
+    site = system.site_packages(workbench.lock.versions["python"])
     for path, text in missing_modules([child.name for child in (stage / site).glob("*")]).items():
         entries.append(text_entry(f"{system.top}/env/{site}/{path}", text))
-    return with_bytecode(entries, bench, folder)
+    return with_bytecode(entries, workbench, folder)

@@ -45,9 +45,11 @@ _NINJA = "1.12.1"
 def archive_pins(
     target: Target, chosen: Mapping[str, Provider], seed: Record | None, store: Store
 ) -> tuple[ArchivePin, ...]:
-    """Nothing is downloaded for its hash here: one that is not known stays pending."""
+    """Pin the target's archives. Nothing is downloaded: a hash that is not known stays pending."""
     old = seed.lock.archives if seed and seed.lock.platform == target.platform else ()
-    pins = [_given(name, entry, old) for name, entry in local_files.given_archives(target).items()]
+    pins = [
+        _given_pin(name, entry, old) for name, entry in local_files.given_archives(target).items()
+    ]
     if provider := provider_of(target):
         locked = (pin.version or "" for pin in old if pin.kind == "tensorrt")
         file = provider.vendor_archive(components.cuda_series(target) or "", locked)
@@ -79,7 +81,7 @@ def _pin(kind: ArchiveKind, file: VendorFile, build_only: bool = False) -> Archi
     )
 
 
-def _given(
+def _given_pin(
     name: str, entry: Archive | Component | TensorRT, old: tuple[ArchivePin, ...]
 ) -> ArchivePin:
     url, sha256 = entry.url or "", entry.sha256
@@ -109,7 +111,9 @@ def _oss_tag(target: Target) -> facts.OssTag:
 def _cuda(target: Target, cuda: Component, store: Store) -> Iterator[ArchivePin]:
     version = cuda.version if len(parts(cuda.version)) > 2 else components.cuda_series(target) or ""
     files = facts.cuda_redists(version, target.platform)
-    offered = {file.component: file for file in files or _listed("cuda", version, target, store)}
+    offered = {
+        file.component: file for file in files or _read_vendor_index("cuda", version, target, store)
+    }
     libraries = [name.replace("-", "_") for name in components.cuda_libraries(target)]
     if lacking := [name for name in libraries if name not in offered]:
         raise BadInput(
@@ -125,7 +129,7 @@ def _cuda(target: Target, cuda: Component, store: Store) -> Iterator[ArchivePin]
 
 def _cudnn(target: Target, cudnn: Component, store: Store) -> VendorFile:
     known = facts.cudnn_redist(cudnn.version, target.platform, components.cuda_series(target) or "")
-    listed = [known] if known else _listed("cudnn", cudnn.version, target, store)
+    listed = [known] if known else _read_vendor_index("cudnn", cudnn.version, target, store)
     for file in listed:
         if file.component == "cudnn":
             return file
@@ -135,7 +139,9 @@ def _cudnn(target: Target, cudnn: Component, store: Store) -> VendorFile:
     )
 
 
-def _listed(product: str, version: str, target: Target, store: Store) -> list[VendorFile]:
+def _read_vendor_index(
+    product: str, version: str, target: Target, store: Store
+) -> list[VendorFile]:
     """The archives in NVIDIA's own index of a release that our tables do not have."""
     base = table("redists")[f"{product}_base"]
     name = f"redistrib_{series(f'{version}.0.0', 3)}.json"

@@ -22,14 +22,14 @@ before its version, so that a new Python gets the same numpy."""
 
 
 def lock_conda(request: CondaRequest, seed: Record | None, store: Store) -> list[CondaPackage]:
-    """The solver runs only if the seed's packages do not already meet the request."""
+    """Pin the request's packages. The solver runs only if the seed's do not already meet it."""
     specs = [*request.specs, *request.build_specs]
     old = _earlier(request, seed)
     unmet = {conda_name(spec) for spec in specs if not _meets(old.get(conda_name(spec)), spec)}
     machine = virtual_packages(request)
     unmet |= {name for name in reachable(specs, old) if not _runs(old[name], old, machine)}
     if unmet:
-        pins = _loosened(old, unmet, specs)
+        pins = _loosen(old, unmet, specs)
         old = {package.name: package for package in _solve_near(request, pins, store)}
     shipped = reachable(request.specs, old)
     return [
@@ -84,7 +84,7 @@ def _runs(package: CondaPackage, others: Packages, machine: Mapping[str, str]) -
     return True
 
 
-def _loosened(old: Packages, unmet: set[str], specs: Sequence[str]) -> Pins:
+def _loosen(old: Packages, unmet: set[str], specs: Sequence[str]) -> Pins:
     """Every earlier pin, less what is plainly tied to a package that must move.
 
     This only saves runs of the solver, which names a few of the conflicting pins at a time.

@@ -110,7 +110,10 @@ def virtual_packages(request: CondaRequest) -> dict[str, str]:
 
 
 def _require_channels(request: CondaRequest, store: Store) -> None:
-    """micromamba takes many seconds to give up on a channel, and then blames its cache."""
+    """Check that each channel answers.
+
+    micromamba takes many seconds to give up on a channel, and then blames its cache.
+    """
     network = store.network
     for channel in request.channels:
         address = f"{CONDA_ALIAS}/{channel}" if _is_name(channel) else channel.rstrip("/")
@@ -139,7 +142,7 @@ def _is_name(channel: str) -> bool:
 
 
 def _forget_virtual_channel(cache: Path) -> None:
-    """conda-lock serves virtual packages from a new folder each run, which the cache would keep."""
+    """Drop conda-lock's channel of virtual packages from the cache: each run has a new one."""
     for state in cache.glob("cache/*.state.json"):
         if _LOCAL_CHANNEL in state.read_bytes():
             for file in state.parent.glob(f"{state.name.partition('.')[0]}.*"):
@@ -147,7 +150,7 @@ def _forget_virtual_channel(cache: Path) -> None:
 
 
 def _explain(request: CondaRequest, done: process.Completed) -> TrtstackError:
-    """conda-lock ends in a traceback, with micromamba's JSON log above it."""
+    """Find the cause of a failed solve in micromamba's JSON log, above conda-lock's traceback."""
     quoted = re.findall(r'^\s*"message": (".*"),?\s*$', done.output, re.MULTILINE)
     messages = list(dict.fromkeys(json.loads(text) for text in quoted))
     for message in messages:

@@ -163,5 +163,5 @@ def _sysroot(target: Target) -> str:
 
 
 def _needs_build_python(target: Target) -> bool:
-    """ONNX, under the parser, generates code with Python."""
+    """Whether a build runs Python, as ONNX, under the parser, does to generate code."""
     return bool(target.oss and "parsers" in target.oss.components)

@@ -1,4 +1,4 @@
-"""Pairs each target with what `diff` compares it to: another stack's target, or its own past."""
+"""Pairs each target with what `diff` compares it to: another stack's, or its past in git."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,10 @@ class Comparison:
 
 
 def compare(pairs: Pairs, against: str, every_stack: bool, every_target: bool) -> list[Comparison]:
-    """A name that is both a stack and a git revision means the stack."""
+    """Compare each target with its like in another stack, or with itself at a git revision.
+
+    A name that is both a stack and a git revision means the stack.
+    """
     root = pairs[0][0].workspace
     is_stack = named(against, Path.cwd()) or named(against, shipped_root())
     if not is_stack and (commit := commit_of(against, root)):
@@ -43,7 +46,10 @@ def compare(pairs: Pairs, against: str, every_stack: bool, every_target: bool) -
 
 
 def _against_stack(pairs: Pairs, other: Stack) -> Iterator[Comparison]:
-    """Targets pair by name, then by platform. If none do, they pair with the other's first."""
+    """Compare targets with those of another stack.
+
+    Targets pair by name, then by platform. If none do, they pair with the other's first.
+    """
 
     def like(target: Target) -> list[Target]:
         same_name = [t for t in other.targets if t.name == target.name]
@@ -64,7 +70,10 @@ def _against_stack(pairs: Pairs, other: Stack) -> Iterator[Comparison]:
 def _against_commit(
     pairs: Pairs, revision: str, commit: str, every_stack: bool, every_target: bool
 ) -> Iterator[Comparison]:
-    """Targets and stacks that have since been removed count too, if all were asked for."""
+    """Compare targets with their locks at a commit.
+
+    Targets and stacks that have since been removed count too, if all were asked for.
+    """
     root = pairs[0][0].workspace
     then = locked_targets(commit, root)
     now = {(stack.name, target.name): _on_disk(stack, target) for stack, target in pairs}
@@ -92,11 +101,11 @@ def _on_disk(stack: Stack, target: Target) -> Lock:
             "; ".join(found.reasons),
             fix,
         )
-    return local_files.portable(found.record.lock, stack.workspace)
+    return local_files.make_portable(found.record.lock, stack.workspace)
 
 
 def commit_of(revision: str, folder: Path) -> str | None:
-    """None if `folder` is in no repository, or that has no such revision."""
+    """The commit of a revision, or None if `folder` is in no repository that has it."""
     done = _git(
         folder, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}", check=False
     )

@@ -11,7 +11,7 @@ from trtstack.store.store import Store
 _MOST_LISTED = 8
 
 
-def explained(conflict: Conflict, request: WheelRequest, store: Store) -> Conflict:
+def explain(conflict: Conflict, request: WheelRequest, store: Store) -> Conflict:
     """The conflict, with the releases that would fit if it is between PyTorch and CUDA."""
     about_cuda = any(name.startswith(("nvidia-", "cuda-toolkit")) for name in conflict.names)
     if request.cuda and about_cuda and "torch" in conflict.names:
@@ -29,7 +29,10 @@ def require_cuda_build(resolution: Resolution, request: WheelRequest, store: Sto
 
 
 def _fits(resolution: Resolution, cuda: str) -> bool:
-    """A build says its CUDA in its version, or depends on NVIDIA's wheels. `+cpu` is a choice."""
+    """Whether the resolved torch is built for this CUDA.
+
+    A build says its CUDA in its version, or depends on NVIDIA's wheels. `+cpu` is a choice.
+    """
     versions = {wheel.name: wheel.version for wheel in resolution.wheels}
     if build := versions["torch"].partition("+")[2]:
         built_for = re.match(r"cu(\d+)\d", build)

@@ -58,7 +58,9 @@ def lock_wheels(
     seed: Record | None,
     store: Store,
 ) -> Wheels:
-    """`distributions` and `libraries` come from elsewhere, and get no wheel.
+    """Pin the request's wheels.
+
+    `distributions` and `libraries` come from elsewhere, and get no wheel.
 
     uv runs only if the request has changed, or one of those that the seed's wheels rest on.
     """
@@ -90,7 +92,7 @@ def lock_wheels(
         except Conflict as conflict:
             if wanted := _wanted(conflict.names.intersection(distributions), resolve):
                 raise Clash(request, conflict.explanation, wanted, distributions) from None
-            raise pytorch.explained(conflict, request, store) from None
+            raise pytorch.explain(conflict, request, store) from None
         pytorch.require_cuda_build(resolution, request, store)
     wheels = tuple(wheel for wheel in resolution.wheels if wheel.name not in libraries)
     provided = {name for name in resolution.placeholders if name in distributions}

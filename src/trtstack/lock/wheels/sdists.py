@@ -135,7 +135,7 @@ def _metadata_files(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def _egg_requirements(text: str) -> Iterator[str]:
-    """Older setuptools lists requirements only here, in sections named `[extra:marker]`."""
+    """Read requires.txt, where alone older setuptools lists them, under `[extra:marker]`."""
     condition = ""
     for line in filter(None, map(str.strip, text.splitlines())):
         if line.startswith("["):

@@ -43,9 +43,12 @@ _DISTRIBUTIONS = {
 def wheel_request(
     target: Target, chosen: Mapping[str, Provider], lock: Lock
 ) -> WheelRequest | None:
-    """None if the target has no wheels. `lock` holds its conda packages and archives."""
+    """What to ask of uv, or None for no wheels. `lock` has the conda packages and archives."""
     entries = [entry for entry in target.pip if entry.spec]
-    specs = [*_components(target, chosen), *sorted(_checked(e.spec or "") for e in entries)]
+    specs = [
+        *_components(target, chosen),
+        *sorted(_require_lockable(e.spec or "") for e in entries),
+    ]
     paths = sorted(entry.file for entry in target.pip if entry.file)
     if not specs and not paths:
         return None
@@ -117,7 +120,7 @@ def _cuda_major(target: Target) -> str:
 
 
 def _cuda_bounds(target: Target, lock: Lock) -> list[str]:
-    """Wheels may be built for this CUDA major only, and for no later minor or cuDNN than ships."""
+    """Constrain wheels to this CUDA major, and to no later minor or cuDNN than ships."""
     cuda = components.cuda_series(target)
     if not cuda:
         return []
@@ -139,7 +142,7 @@ def _up_to(version: str) -> str:
     return f">={first},<{first}.{rest[0] + 1}" if rest else f"=={first}.*"
 
 
-def _checked(spec: str) -> str:
+def _require_lockable(spec: str) -> str:
     url = Requirement(spec).url
     if url and not re.fullmatch(r"https?://[^?#]+\.whl([?#].*)?", url):
         raise BadInput(

@@ -109,7 +109,10 @@ def resolve(
     fixed: Sequence[Placeholder] = (),
     offered: Sequence[Placeholder] = (),
 ) -> Resolution:
-    """A `fixed` placeholder is its project's only release; `offered` ones join the index's."""
+    """Resolve the request with uv.
+
+    A `fixed` placeholder is its project's only release; `offered` ones join the index's.
+    """
     if store.offline:
         raise Unreachable("resolving wheels needs the network", "Run `trtstack lock` while online.")
     with store.scratch() as scratch:
@@ -164,7 +167,9 @@ def resolve(
 def _project(
     request: WheelRequest, on_index: Mapping[str, str], indexes: Mapping[str, str], offered: Path
 ) -> str:
-    """Only a project file can tie one package, and no other, to an index.
+    """Write the request as a pyproject.toml.
+
+    Only a project file can tie one package, and no other, to an index.
 
     One whose sdists are `offered` is tied to those, so that the default index cannot outbid them.
     """
@@ -183,7 +188,7 @@ def _project(
 
 
 def _logins(indexes: Mapping[str, str]) -> dict[str, str]:
-    """Credentials go to uv in variables, never in a file."""
+    """The indexes' credentials as uv's variables. They never go into a file."""
     return {
         f"UV_INDEX_{re.sub('[^A-Z0-9]', '_', name.upper())}_{key}": unquote(value)
         for name, url in indexes.items()
@@ -196,7 +201,7 @@ def _logins(indexes: Mapping[str, str]) -> dict[str, str]:
 
 
 def _preferences(wheels: Sequence[Wheel]) -> str:
-    """uv keeps the versions that it finds in its output file, where they fit."""
+    """Write earlier pins as uv's output file, whose versions it keeps where they fit."""
     rows = ", ".join(f'{{name = "{w.name}", version = "{w.version}"}}' for w in wheels)
     return f'lock-version = "1.0"\ncreated-by = "trtstack"\npackages = [{rows}]\n'
 
@@ -221,7 +226,7 @@ def _wheel(
     preferred: Sequence[Wheel],
     store: Store,
 ) -> Wheel:
-    """Of a release's files: the one given or already locked, or else pip's choice."""
+    """Pin one of a release's files: the one given or already locked, or else pip's choice."""
     name, index = row["name"], request.indexes.get(row["name"])
     url = row.get("archive", {}).get("url")
     if given := next((wheel for wheel in request.files if wheel.name == name), None):
@@ -237,7 +242,7 @@ def _wheel(
 
 
 def _require_access(projects: Mapping[str, str], store: Store) -> None:
-    """uv reports a named index that refuses the login as one that lacks the project."""
+    """Raise if a named index refuses the login, which uv reports as a missing project."""
     for project, name in projects.items():
         try:
             file_names(store.network, project, name)
