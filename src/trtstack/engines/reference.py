@@ -92,7 +92,7 @@ def _read(folder: Path, output: Output, batches: int) -> Floats:
 
 
 def _run(model: OnnxFile, feeds: list[dict[str, Any]]) -> tuple[dict[str, Floats], float]:
-    import onnxruntime
+    import onnxruntime  # noqa: PLC0415 (slow to import)
 
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4

@@ -232,7 +232,7 @@ def address(value: Any) -> str:
 def download(value: Any) -> str:
     text = address(value)
     if text.lower().startswith("file:"):
-        from urllib.request import url2pathname
+        from urllib.request import url2pathname  # noqa: PLC0415 (slow to import)
 
         return url2pathname(re.sub(r"(?i)^file:(//(localhost)?(?=/))?", "", text))
     if "://" not in text:
@@ -292,7 +292,7 @@ def conda_name(spec: str) -> str:
 
 
 def pip_spec(value: Any) -> str:
-    from packaging.requirements import InvalidRequirement, Requirement
+    from packaging.requirements import InvalidRequirement, Requirement  # noqa: PLC0415 (slow to import)
 
     text = address(value)
     try:

@@ -70,7 +70,7 @@ def plan_versions(job: Job) -> list[PlannedCheck]:
 def _plan_models(job: Job) -> list[PlannedCheck]:
     if not job.built.target.tensorrt:
         return []
-    from trtstack.validate import model_checks
+    from trtstack.validate import model_checks  # noqa: PLC0415 (slow to import)
 
     return model_checks.plan(job)
 
