@@ -71,7 +71,7 @@ def schema():
     loaded = model.Target.model_json_schema()
     definitions = {name: _as_written(node) for name, node in loaded["$defs"].items()}
     for name, node in definitions.items():
-        if issubclass(getattr(model, name), model.Entry):
+        if issubclass(getattr(model, name), model.Shorthand):
             definitions[name] = {"anyOf": [SCALAR, node]}
     definitions["Command"] = {"anyOf": [SCALAR, {"type": "array"}, definitions["Command"]]}
     keys = _as_written(loaded)["properties"]

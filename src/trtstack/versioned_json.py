@@ -15,7 +15,7 @@ class Versioned(BaseModel):
 
 
 def parse(raw: bytes, name: object, model: type[Model], newest: int, fix: str) -> Model:
-    """`name` stands for the file in messages. `fix` is the next step if it is damaged."""
+    """Read a `model`. `name` stands for the file in messages, and `fix` is for a damaged one."""
     try:
         document = json.loads(raw)
         if (found := Versioned.model_validate(document).format) > newest:

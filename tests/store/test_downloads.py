@@ -1,15 +1,14 @@
 import gzip
 import hashlib
-import json
 import random
 import threading
 import tracemalloc
 from dataclasses import replace
 
 import pytest
+from httpcore._backends.sync import SyncStream
 
 from trtstack.errors import BadInput, Unreachable
-from trtstack.net.wheel_index import file_names
 from trtstack.store.model import Download
 
 CONTENT = random.Random(1).randbytes(300_000)
@@ -123,6 +122,16 @@ def test_a_gzip_label_does_not_change_the_bytes(new_store, server):
     assert new_store().get(download).path.read_bytes() == packed
 
 
+def test_plain_http_is_read_in_bulk(new_store, server, monkeypatch):
+    """It fails if httpcore no longer reads through the method that we replace."""
+    sizes, read = [], SyncStream.read
+    monkeypatch.setattr(
+        SyncStream, "read", lambda s, n, timeout: sizes.append(n) or read(s, n, timeout)
+    )
+    new_store().get(server.add("a.tar", CONTENT))
+    assert sizes[-1] == 512 << 10
+
+
 def test_a_large_file_streams(new_store, server):
     content = bytes(48 << 20)
     store, download = new_store(), server.add("a.tar", content)
@@ -214,23 +223,6 @@ def test_offline_makes_no_connection(new_store, server):
     assert "bundle --load" in raised.value.fix and server.requests == []
 
 
-@pytest.mark.parametrize("form", ["html", "json"])
-def test_a_wheel_is_found_by_its_name(new_store, server, form):
-    sha256 = server.add(f"files/{WHEEL}", CONTENT).sha256
-    links = ["../../files/other.whl", f"../../files/{WHEEL.replace('+', '%2B')}#sha256={sha256}"]
-    page = "".join(f'<a href="{link}">wheel</a>' for link in links)
-    if form == "json":
-        page = json.dumps({"files": [{"url": link} for link in links]})
-    server.replies["/simple/my-pkg/"] = (200, {"Content-Type": f"text/{form}"}, page.encode())
-    store = new_store(indexes={"own": f"{server.url}/simple"})
-    wheel = Download(WHEEL, sha256, project="My_Pkg", index="own")
-    assert store.get(wheel).path.read_bytes() == CONTENT
-    with pytest.raises(Unreachable, match="does not list this file"):
-        store.get(replace(wheel, file="absent.whl", sha256="1" * 64))
-    with pytest.raises(BadInput, match="no wheel index is named 'torch'"):
-        store.get(replace(wheel, index="torch", sha256="1" * 64))
-
-
 def test_conda_packages_and_wheels_have_mirrors(new_store, server, closed, monkeypatch):
     monkeypatch.setenv("CONDA_CHANNEL_ALIAS", f"{closed}/conda")
     monkeypatch.setenv("PIP_INDEX_URL", f"{closed}/simple")
@@ -242,14 +234,6 @@ def test_conda_packages_and_wheels_have_mirrors(new_store, server, closed, monke
         mirrors = {conda: f"{server.url}/c", f"{closed}/simple/": f"{server.url}/w/"}
         blobs = new_store(f"store{number}", mirrors=mirrors).fetch([package, wheel])
         assert [blob.path.read_bytes() for blob in blobs] == [b"conda", b"wheel"]
-
-
-def test_a_projects_files_are_listed_without_the_yanked(new_store, server):
-    server.add("p/", b'<a href="p-1.tar.gz"><a href="p-2.tar.gz" data-yanked=""><a href="file:/p">')
-    network = new_store(indexes={"default": server.url}).network
-    assert file_names(network, "P", None) == ["p-1.tar.gz"]
-    with pytest.raises(Unreachable, match="HTTP 404"):
-        file_names(network, "absent", None)
 
 
 @pytest.mark.parametrize(

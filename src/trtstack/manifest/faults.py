@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from trtstack.errors import BadInput
-from trtstack.manifest.yamlfile import Items, Place, Placed, Table
+from trtstack.manifest.yamlfile import Items, Located, Location, Table
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -40,7 +40,7 @@ def nearest(word: str, choices: Iterable[str]) -> str | None:
     return by_lower[close[0]] if close else None
 
 
-def validated(model: type[Model], table: Table, page: str) -> Model:
+def validate(model: type[Model], table: Table, page: str) -> Model:
     """`table` as a `model`, or every fault at once. `page` is the docs' page for this file."""
     try:
         return model.model_validate(table)
@@ -66,7 +66,7 @@ def describe(error: ValidationError, model: type[BaseModel], table: Table) -> It
     for detail in error.errors()[: _SHOWN * 5]:
         at, keys = _locate(table, detail["loc"])
         cause = detail.get("ctx", {}).get("error")
-        if isinstance(cause, Fault) and isinstance(cause.value, Placed):
+        if isinstance(cause, Fault) and isinstance(cause.value, Located):
             at = cause.value.at
         if detail["type"] == "extra_forbidden":
             known = _known_keys(model, detail["loc"][:-1])
@@ -91,7 +91,7 @@ def _message(detail: ErrorDetails) -> str:
     return _EXPECTED.get(detail["type"], detail["msg"])
 
 
-def _locate(table: Table, location: Sequence[str | int]) -> tuple[Place, list[str]]:
+def _locate(table: Table, location: Sequence[str | int]) -> tuple[Location, list[str]]:
     node: Any = table
     at, keys = table.at, []
     for step in location:

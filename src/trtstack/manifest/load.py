@@ -12,7 +12,13 @@ from trtstack.manifest import faults, values, yamlfile
 from trtstack.manifest.merge import entry_name, merge, without_nulls
 from trtstack.manifest.model import Stack, Target
 from trtstack.manifest.values import QuoteReading
-from trtstack.manifest.workspace import SUFFIXES, manifests_in, named, shipped_root, workspace_of
+from trtstack.manifest.workspace import (
+    SUFFIXES,
+    find_manifest,
+    manifests_in,
+    shipped_root,
+    workspace_of,
+)
 from trtstack.manifest.yamlfile import Items, Table, Text
 
 FORMAT = 1
@@ -47,7 +53,7 @@ def load_stack(ref: str, cwd: Path | None = None, rewrite_quoted: bool = False) 
     format 1 needs.
     """
     cwd = (cwd or Path.cwd()).absolute()
-    found = next(_places(ref, cwd, cwd), None)
+    found = next(_find_manifests(ref, cwd, cwd), None)
     if not found:
         raise _unknown(ref, cwd, "")
     return _load(found, yamlfile.read(found.path), cwd, (), QuoteReading(rewrite_quoted))[0]
@@ -60,14 +66,14 @@ def stack_from_text(text: str, path: Path) -> Stack:
     ]
 
 
-def _places(ref: str, folder: Path, workspace: Path) -> Iterator[_Found]:
+def _find_manifests(ref: str, folder: Path, workspace: Path) -> Iterator[_Found]:
     path = Path(os.path.normpath(folder / ref))
     if path.suffix.lower() in SUFFIXES or ref != Path(ref).name:
         yield from _files(path, ("", *SUFFIXES))
-    if own := named(ref, workspace):
+    if own := find_manifest(ref, workspace):
         yield _Found(own)
     yield from _files(path, SUFFIXES)
-    if shipped := named(ref, shipped_root()):
+    if shipped := find_manifest(ref, shipped_root()):
         yield _Found(shipped, shipped=True)
 
 
@@ -87,7 +93,7 @@ def _unknown(ref: str, workspace: Path, where: str) -> BadInput:
 
 
 def _load(
-    found: _Found, own: Table, cwd: Path, heirs: tuple[Path, ...], quotes: QuoteReading
+    found: _Found, own: Table, cwd: Path, children: tuple[Path, ...], quotes: QuoteReading
 ) -> tuple[Stack, Table]:
     """A stack, and its keys merged over those of its ancestors."""
     try:
@@ -100,7 +106,7 @@ def _load(
     problems = list(_shape_faults(own))
     parent, table = None, own
     if isinstance(ref := own.get("extends"), Text):
-        chain = (*heirs, found.path.resolve())
+        chain = (*children, found.path.resolve())
         above = _parent(ref, found, home, chain, quotes)
         parent, inherited = _load(above, yamlfile.read(above.path), workspace, chain, quotes)
         table = merge(inherited, own)
@@ -145,15 +151,15 @@ def _require_format(own: Table) -> None:
 def _parent(
     ref: Text, child: _Found, home: Path, chain: tuple[Path, ...], quotes: QuoteReading
 ) -> _Found:
-    """A stack may extend the shipped one of its own name, so other files are tried first."""
+    """Find what `extends` names. Other files come first: it may be the child's shipped namesake."""
 
     def find(name: str) -> list[_Found]:
-        return list(_places(name.strip().replace("\\", "/"), child.path.parent, home))
+        return list(_find_manifests(name.strip().replace("\\", "/"), child.path.parent, home))
 
-    places: list[_Found] = quotes.choose(lambda name: find(name) or find(ref), ref)
-    if not places:
+    matches: list[_Found] = quotes.choose(lambda name: find(name) or find(ref), ref)
+    if not matches:
         raise _unknown(ref, home, f"{ref.at}: extends: ")
-    found = next((place for place in places if place.path.resolve() != chain[-1]), places[0])
+    found = next((match for match in matches if match.path.resolve() != chain[-1]), matches[0])
     if found.path.resolve() in chain:
         cycle = " -> ".join(path.name for path in (*chain, found.path))
         raise BadInput(f"{ref.at}: `extends` makes a cycle: {cycle}", "Remove one `extends`.")
@@ -195,17 +201,17 @@ def _target_tables(table: Table, inherits: bool) -> list[tuple[str, Table]]:
         raise BadInput(message, "Add or remove targets.")
     expanded = []
     for name, keys in kept.items():
-        own = keys if isinstance(keys, Table) else Table().placed(name.at)
+        own = keys if isinstance(keys, Table) else Table().locate(name.at)
         expanded.append((name, without_nulls(merge(shared, _only(own, (*KEYS, *TARGET_KEYS))))))
     return expanded
 
 
 def _only(table: Table, keys: tuple[str, ...]) -> Table:
-    return Table({key: value for key, value in table.items() if key in keys}).placed(table.at)
+    return Table({key: value for key, value in table.items() if key in keys}).locate(table.at)
 
 
 def _repeats(keys: Table) -> Iterator[str]:
-    """A solver keeps only the last spec of a name, and archives and builds share <root>."""
+    """Faults for names given twice: a solver keeps only the last, and folders share <root>."""
     for group in (("conda",), ("archives", "builds")):
         seen = set()
         for key in group:

@@ -14,12 +14,12 @@ _VERSIONED = ("cuda", "cudnn", "tensorrt")
 
 
 def merge(under: Table, over: Table) -> Table:
-    """Two manifests, or a manifest and one of its targets."""
+    """Merge two manifests, or a manifest and one of its targets."""
     return _merge_tables(under, over, "keys")
 
 
 def _merge_tables(under: Table, over: Table, kind: str) -> Table:
-    merged = Table().placed(over.at)
+    merged = Table().locate(over.at)
     newer = {key: key for key in over}
     for key in {**under, **over}:
         if key in over:
@@ -37,7 +37,7 @@ def _merge_values(key: str, under: Any, over: Any, kind: str) -> Any:
     if not isinstance(over, Table):
         return over
     if kind == "keys" and key in _VERSIONED and isinstance(under, Text):
-        under = Table({Text("version").placed(under.at): under}).placed(under.at)
+        under = Table({Text("version").locate(under.at): under}).locate(under.at)
     if not isinstance(under, Table):
         return over
     inner = "targets" if (kind, key) == ("keys", "targets") else "keys" if kind == "targets" else ""
@@ -45,16 +45,16 @@ def _merge_values(key: str, under: Any, over: Any, kind: str) -> Any:
 
 
 def _as_items(value: Any) -> Any:
-    return Items([value]).placed(value.at) if isinstance(value, Text) else value
+    return Items([value]).locate(value.at) if isinstance(value, Text) else value
 
 
 def _merge_named(key: str, under: Items, over: Items) -> Items:
-    """An entry takes the place of those with its name; archives and builds merge key by key."""
+    """Merge lists by name. An entry replaces its namesake, but archives and builds merge by key."""
     newer: dict[str, list[Any]] = {}
     for entry in over:
         newer.setdefault(entry_name(key, entry), []).append(entry)
     replaced = set(newer) - {""}
-    merged = Items().placed(over.at)
+    merged = Items().locate(over.at)
     for old in under:
         name = entry_name(key, old)
         if name not in replaced:
@@ -85,16 +85,16 @@ def entry_name(key: str, entry: Any) -> str:
 
 def without_nulls(table: Table) -> Table:
     """A merged target, less what its nulls remove."""
-    kept: Table = _pruned(table)
+    kept: Table = _prune(table)
     for key in NAMED_LISTS:
         if isinstance(entries := table.get(key), Items):
-            left = (_pruned(entry) for entry in entries if not _removes(entry))
-            kept[key] = Items(entry for entry in left if entry is not None).placed(entries.at)
+            left = (_prune(entry) for entry in entries if not _removes(entry))
+            kept[key] = Items(entry for entry in left if entry is not None).locate(entries.at)
     return kept
 
 
-def _pruned(value: Any) -> Any:
+def _prune(value: Any) -> Any:
     if not isinstance(value, Table):
         return value
-    pairs = {key: _pruned(item) for key, item in value.items() if item is not None}
-    return Table(pairs).placed(value.at)
+    pairs = {key: _prune(item) for key, item in value.items() if item is not None}
+    return Table(pairs).locate(value.at)

@@ -36,7 +36,7 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", populate_by_name=True, defer_build=True)
 
 
-class Entry(Frozen):
+class Shorthand(Frozen):
     """A mapping for which one value may stand: that of the key `shorthand`."""
 
     shorthand: ClassVar[str]
@@ -51,7 +51,7 @@ class Entry(Frozen):
         return cls.shorthand
 
 
-class Component(Entry):
+class Component(Shorthand):
     shorthand = "version"
     version: Version
     from_: Annotated[Literal["conda", "pip"] | None, Word] = Field(None, alias="from")
@@ -73,7 +73,7 @@ def _cuda(value: Any) -> Any:
     return value
 
 
-class TensorRT(Entry):
+class TensorRT(Shorthand):
     shorthand = "version"
     version: Version
     flavor: Annotated[Literal["full", "rtx"], Word] = "full"
@@ -88,7 +88,7 @@ class Toolchain(Frozen):
     msvc: Annotated[str, Read(values.msvc)] | None = None
 
 
-class PipEntry(Entry):
+class PipEntry(Shorthand):
     """Either `spec`, perhaps on a named index, or a wheel `file`."""
 
     shorthand = "spec"
@@ -149,7 +149,7 @@ class Build(Frozen):
         return self
 
 
-class ModelFile(Entry):
+class ModelFile(Shorthand):
     shorthand = "url"
     url: Url
     sha256: Sha256 = None
@@ -170,7 +170,7 @@ class Command(Frozen):
     run: Annotated[tuple[Annotated[str, free_text(str)], ...] | str, free_text(_run)]
 
 
-def _named(commands: Any) -> Any:
+def _name_commands(commands: Any) -> Any:
     if not isinstance(commands := values.listed(commands), list):
         return commands
     return [
@@ -184,7 +184,7 @@ def _named(commands: Any) -> Any:
 class Validate(Frozen):
     mnist: ModelFile | None = None
     yolov5: ModelFile | None = None
-    commands: Annotated[tuple[Command, ...], Read(_named)] = ()
+    commands: Annotated[tuple[Command, ...], Read(_name_commands)] = ()
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:

@@ -49,8 +49,7 @@ def _prefix(value: Any) -> str:
     return text if _CONDA.fullmatch(text) or _GIT.fullmatch(text) else _url(value)
 
 
-def _place(value: Any) -> str:
-    """A URL, or a folder."""
+def _url_or_folder(value: Any) -> str:
     text = _text(value)
     if _GIT.fullmatch(text):
         return text
@@ -82,14 +81,14 @@ def _secret(value: Any) -> str:
 
 
 def _user(value: Any) -> str:
-    """A user's name is no secret, so it may also be written out."""
+    """A user's name, or a reference to one. It is no secret, so it may be written out."""
     plain = isinstance(value, str) and not _REFERENCE.fullmatch(_text(value))
     return _text(value) if plain else _secret(value)
 
 
 Secret = Annotated[str, Read(_secret)]
 Prefix = Annotated[str, Read(_prefix)]
-Place = Annotated[str, Read(_place)]
+UrlOrFolder = Annotated[str, Read(_url_or_folder)]
 
 
 class Credential(Frozen):
@@ -106,7 +105,7 @@ class Credential(Frozen):
 
 
 class Vault(Frozen):
-    """Each has a variable that wins over it. Vault's own secrets come from variables only."""
+    """How to reach Vault. A variable wins over each key, and only variables hold its secrets."""
 
     address: Annotated[str, Read(_url)] | None = None
     namespace: Line | None = None
@@ -115,9 +114,11 @@ class Vault(Frozen):
 
 
 class Settings(Frozen):
-    mirrors: dict[Prefix, Annotated[tuple[Place, ...], Listed]] = Field(default_factory=dict)
+    mirrors: dict[Prefix, Annotated[tuple[UrlOrFolder, ...], Listed]] = Field(default_factory=dict)
     credentials: dict[Prefix, Credential] = Field(default_factory=dict)
-    indexes: dict[Annotated[str, Read(values.index_name)], Place] = Field(default_factory=dict)
+    indexes: dict[Annotated[str, Read(values.index_name)], UrlOrFolder] = Field(
+        default_factory=dict
+    )
     cache: Annotated[str, Read(_cache)] | None = None
     vault: Vault | None = None
 
@@ -142,4 +143,4 @@ def load_settings(workspace: Path) -> Settings:
         raise BadInput(f"both {paths[0]} and {paths[1].name} exist", "Keep one of them.")
     if not paths:
         return Settings()
-    return faults.validated(Settings, without_nulls(yamlfile.read(paths[0])), "docs/settings.md")
+    return faults.validate(Settings, without_nulls(yamlfile.read(paths[0])), "docs/settings.md")

@@ -17,7 +17,7 @@ from typing import Any
 from pydantic import BeforeValidator, ValidationInfo
 
 from trtstack.manifest.faults import Fault, nearest
-from trtstack.manifest.yamlfile import AsTyped, Place, Text
+from trtstack.manifest.yamlfile import AsTyped, Location, Text
 from trtstack.platforms import PLATFORMS
 from trtstack.redaction import holds_credential
 
@@ -46,7 +46,7 @@ class QuoteReading:
     """Chooses between a quoted value as it was typed, and tidied as image format 1 has it."""
 
     rewrite: bool = False
-    ambiguous: set[Place] = field(default_factory=set)
+    ambiguous: set[Location] = field(default_factory=set)
     """Where the choice has mattered."""
 
     def choose(self, read: Callable[[Any], Any], value: Any) -> Any:
@@ -112,7 +112,7 @@ def word(value: Any) -> Any:
 
 
 def listed(value: Any) -> Any:
-    """One value stands for a list of one."""
+    """A list, for which one value may stand."""
     return [value] if isinstance(value, str) else value
 
 
@@ -125,7 +125,7 @@ def version(value: Any) -> str:
 
 
 def cuda_version(value: Any) -> str:
-    """No CUDA up to 12 has a minor above 9, so `12.90` can only be 12.9."""
+    """A version in which `12.90` is 12.9, since no CUDA up to 12 has a minor above 9."""
     return re.sub(r"^(\d|1[0-2])\.([1-9])0$", r"\1.\2", version(value))
 
 
@@ -207,7 +207,7 @@ def stack_name(name: str) -> str:
 
 
 def local_path(value: Any) -> Path:
-    """Absolute, from the folder of the file in which it was written."""
+    """A path made absolute, from the folder of the file in which it was written."""
     if isinstance(value, Path):
         return value
     text = line(value).strip(blanks(value))
@@ -232,7 +232,7 @@ def address(value: Any) -> str:
 def download(value: Any) -> str:
     text = address(value)
     if text.lower().startswith("file:"):
-        from urllib.request import url2pathname  # noqa: PLC0415 (slow to import)
+        from urllib.request import url2pathname  # noqa: PLC0415 (ssl)
 
         return url2pathname(re.sub(r"(?i)^file:(//(localhost)?(?=/))?", "", text))
     if "://" not in text:
@@ -292,7 +292,7 @@ def conda_name(spec: str) -> str:
 
 
 def pip_spec(value: Any) -> str:
-    from packaging.requirements import InvalidRequirement, Requirement  # noqa: PLC0415 (slow to import)
+    from packaging.requirements import InvalidRequirement, Requirement  # noqa: PLC0415 (packaging)
 
     text = address(value)
     try:
@@ -312,6 +312,8 @@ def is_wheel_file(text: str) -> bool:
 
 def pip_name(text: str) -> str:
     """The normalised project name in a spec, or in a wheel's path."""
+    from packaging.utils import canonicalize_name  # noqa: PLC0415 (packaging)
+
     if is_wheel_file(text):
         text = re.split(r"[\\/]", text)[-1].partition("-")[0]
-    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", text.strip())[0]).lower()
+    return canonicalize_name(re.split(r"[^\w.-]", text.strip())[0])

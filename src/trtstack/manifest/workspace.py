@@ -29,7 +29,7 @@ def manifests_in(root: Path) -> list[Path]:
     return sorted(found, key=lambda path: path.stem)
 
 
-def named(name: str, root: Path) -> Path | None:
+def find_manifest(name: str, root: Path) -> Path | None:
     """The manifest of that name in `root`'s `stacks/`."""
     found = [path for path in manifests_in(root) if name in (path.stem, path.name)]
     if len(found) > 1:

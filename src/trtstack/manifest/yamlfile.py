@@ -37,7 +37,7 @@ _TYPING_SLIPS = (
 
 
 @dataclass(frozen=True, order=True)
-class Place:
+class Location:
     file: Path
     line: int
 
@@ -45,15 +45,15 @@ class Place:
         return f"{self.file}:{self.line}"
 
 
-class Placed:
-    at: Place
+class Located:
+    at: Location
 
-    def placed(self, at: Place) -> Self:
+    def locate(self, at: Location) -> Self:
         self.at = at
         return self
 
 
-class Text(str, Placed):
+class Text(str, Located):
     as_typed: "AsTyped | None" = None
     """Set where the value is quoted, and holds something that tidying removes."""
 
@@ -62,12 +62,12 @@ class AsTyped(Text):
     """A quoted value, with its no-break and zero-width spaces."""
 
 
-class Items(list[Any], Placed):
+class Items(list[Any], Located):
     pass
 
 
-class Table(dict[Any, Any], Placed):
-    """Its keys are Text."""
+class Table(dict[Any, Any], Located):
+    """A mapping whose keys are Text."""
 
 
 def read(path: Path) -> Table:
@@ -95,19 +95,19 @@ def parse(typed: str, path: Path) -> Table:
         value = _Reader(text, typed, path).document()
     except yaml.MarkedYAMLError as error:
         if "nesting depth" in str(error.problem):
-            _refuse_depth(Place(path, error.problem_mark.line + 1 if error.problem_mark else 1))
+            _refuse_depth(Location(path, error.problem_mark.line + 1 if error.problem_mark else 1))
         marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
         _name_slip(path, lines, [*marks, marks[0] - 1])
-        at = Place(path, min(marks[0], len(lines) - 1) + 1)
+        at = Location(path, min(marks[0], len(lines) - 1) + 1)
         context = f" ({error.context} from line {marks[-1] + 1})" if error.context else ""
         fix = "Check the indentation and brackets, and quote values that hold `: ` or start oddly."
         raise BadInput(f"{at}: {error.problem}{context}", fix) from None
     except yaml.YAMLError:
         found = yaml.reader.Reader.NON_PRINTABLE.search(text)
-        at = Place(path, text.count("\n", 0, found.start() if found else 0) + 1)
+        at = Location(path, text.count("\n", 0, found.start() if found else 0) + 1)
         raise BadInput(f"{at}: holds a control character", "Save it as plain text.") from None
     if value is None:
-        return Table().placed(Place(path, 1))
+        return Table().locate(Location(path, 1))
     if not isinstance(value, Table):
         _name_slip(path, lines, [value.at.line - 1])
         raise BadInput(
@@ -127,10 +127,10 @@ def _name_slip(path: Path, lines: list[str], suspects: list[int]) -> None:
     for index in suspects:
         for pattern, cause, fix in _TYPING_SLIPS:
             if 0 <= index < len(lines) and re.search(pattern, lines[index][:1000]):
-                raise BadInput(f"{Place(path, index + 1)}: {cause}", fix) from None
+                raise BadInput(f"{Location(path, index + 1)}: {cause}", fix) from None
 
 
-def _refuse_depth(at: Place) -> NoReturn:
+def _refuse_depth(at: Location) -> NoReturn:
     raise BadInput(f"{at}: nested deeper than the limit of {MAX_DEPTH}", "Flatten it.")
 
 
@@ -158,17 +158,17 @@ class _Reader:
                 found = found if value is None else value
         return found
 
-    def _place(self, event: Any) -> Place:
-        return Place(self._path, event.start_mark.line + 1)
+    def _location(self, event: Any) -> Location:
+        return Location(self._path, event.start_mark.line + 1)
 
     def _refuse(self, event: Any, cause: str, fix: str) -> NoReturn:
-        raise BadInput(f"{self._place(event)}: {cause}", fix)
+        raise BadInput(f"{self._location(event)}: {cause}", fix)
 
     def _spend(self, event: Any, values: int, depth: int) -> None:
         self._values += values
         self._deepest = max(self._deepest, depth)
         if depth > MAX_DEPTH:
-            _refuse_depth(self._place(event))
+            _refuse_depth(self._location(event))
         if self._values > MAX_VALUES:
             cause = f"more values than the limit of {MAX_VALUES:,}, counting expanded aliases"
             self._refuse(event, cause, "Use fewer entries or aliases.")
@@ -189,7 +189,7 @@ class _Reader:
         if isinstance(event, yaml.ScalarEvent):
             value = self._scalar(event)
         elif isinstance(event, yaml.SequenceStartEvent):
-            value = Items().placed(self._place(event))
+            value = Items().locate(self._location(event))
             while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
                 value.append(self._value(item, depth + 1))
         else:
@@ -207,7 +207,7 @@ class _Reader:
                 return None
             if event.value[0] in "“”‘’„«" and event.value[-1] in "“”‘’»":
                 self._refuse(event, f"{event.value} has curly quotes", "Type straight quotes.")
-        value = Text(event.value).placed(self._place(event))
+        value = Text(event.value).locate(self._location(event))
         if event.style in ("'", '"'):
             value.as_typed = self._as_typed(event)
         return value
@@ -223,10 +223,10 @@ class _Reader:
             return None
         # An escape may spell one too, and then only the value's own reader would remove it.
         differs = typed != event.value or set(typed) & set(_NO_BREAK)
-        return AsTyped(typed).placed(self._place(event)) if differs else None
+        return AsTyped(typed).locate(self._location(event)) if differs else None
 
     def _table(self, start: Any, depth: int) -> Table:
-        table, inherited = Table().placed(self._place(start)), []
+        table, inherited = Table().locate(self._location(start)), []
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
             key = self._value(event, depth + 1)
             value = self._value(following := next(self._events), depth + 1)

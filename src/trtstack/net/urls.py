@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import SplitResult, unquote
 
-from trtstack.redaction import Purpose, redact
-
 CONDA_ALIAS = "${CONDA_CHANNEL_ALIAS}"
 _DEFAULT_PORTS = {"http": 80, "https": 443, "ssh": 22}
 
@@ -39,14 +37,6 @@ def origin(url: str) -> str:
     parts = _split(url)
     host = parts.netloc.rpartition("@")[2].lower()
     return f"{parts.scheme}://{host.removesuffix(f':{_DEFAULT_PORTS.get(parts.scheme)}')}"
-
-
-def without_login(url: str) -> str:
-    return redact(url, Purpose.REQUEST)
-
-
-def shown(url: str) -> str:
-    return redact(url, Purpose.SBOM)
 
 
 def _canonical(url: str) -> str:

@@ -1,13 +1,13 @@
 """A project's files on a wheel index (PEP 503 and PEP 691), or in pip's `find-links`."""
 
 import json
-import re
+import warnings
 from collections.abc import Iterator
-from html.parser import HTMLParser
 from typing import NamedTuple
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from trtstack.files import decode_text
+from trtstack.manifest.values import pip_name
 from trtstack.net import urls
 from trtstack.net.errors import MissingInput, Refused
 from trtstack.net.network import Network
@@ -22,25 +22,15 @@ class _Link(NamedTuple):
 
     @property
     def file(self) -> str:
+        """The name in the URL, since a plain server's listing cuts the link's text short."""
         return unquote(urlsplit(self.url).path.rpartition("/")[2])
-
-
-class _Anchors(HTMLParser):
-    def __init__(self, page: str) -> None:
-        super().__init__()
-        self.links: list[_Link] = []
-        self.feed(page)
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag == "a" and (href := dict(attrs).get("href")):
-            self.links.append(_Link(href, "data-yanked" in dict(attrs)))
 
 
 def _project_pages(network: Network, project: str, index: str | None) -> list[str]:
     indexes = network.index_addresses(index) + (
         network.tools.extra_indexes if index is None else []
     )
-    return [urls.join(url, f"/{re.sub(r'[-_.]+', '-', project).lower()}/") for url in indexes]
+    return [urls.join(url, f"/{pip_name(project)}/") for url in indexes]
 
 
 def pages(network: Network, project: str, index: str | None, file: str) -> Iterator[str]:
@@ -54,7 +44,7 @@ def pages(network: Network, project: str, index: str | None, file: str) -> Itera
 
 def file_names(network: Network, project: str, index: str | None) -> list[str]:
     """What the first place that knows the project lists, less what is yanked."""
-    _, links = network.try_in_turn(
+    links = network.try_in_turn(
         MissingInput(f"{project} (its list of files)"),
         _project_pages(network, project, index),
         lambda page: _read(network, page),
@@ -65,16 +55,15 @@ def file_names(network: Network, project: str, index: str | None) -> list[str]:
 def locate(network: Network, page: str, file: str) -> str:
     """The address of `file`, from a page of links or a folder."""
     if (page, file) not in network.located:
-        base, links = _read(network, page)
-        link = next((link for link in links if link.file == file), None)
+        link = next((link for link in _read(network, page) if link.file == file), None)
         if link is None:
             raise Refused("the index does not list this file", 404)
-        network.located[page, file] = _with_login_of(page, urldefrag(urljoin(base, link.url)).url)
+        network.located[page, file] = _with_login_of(page, urldefrag(link.url).url)
     return network.located[page, file]
 
 
-def _read(network: Network, page: str) -> tuple[str, list[_Link]]:
-    """The links, and the URL to which they are relative."""
+def _read(network: Network, page: str) -> list[_Link]:
+    """The links of a page or a folder."""
     if urls.is_http(page):
         return network.web.retry(lambda: _fetch(network, page))
     folder = urls.local_path(page).absolute()
@@ -82,24 +71,39 @@ def _read(network: Network, page: str) -> tuple[str, list[_Link]]:
         raise Refused("no such folder", 404, "Check the path.")
     links = [_Link(file.as_uri()) for file in folder.iterdir()]
     if (listing := folder / "index.html").exists():
-        links += _Anchors(decode_text(listing.read_bytes())).links
-    return listing.as_uri(), links
+        links += _parse(listing.read_bytes(), listing.as_uri())
+    return links
 
 
-def _fetch(network: Network, page: str) -> tuple[str, list[_Link]]:
+def _fetch(network: Network, page: str) -> list[_Link]:
     headers = {"Accept": _ACCEPT, "Accept-Encoding": "gzip"}
     with network.web.request("GET", page, headers) as response:
         body = network.web.read(response, _PAGE_LIMIT)
-    if "json" not in response.headers.get("Content-Type", ""):
-        links = _Anchors(decode_text(body)).links
-    else:
-        try:
-            links = [_Link(str(f["url"]), bool(f.get("yanked"))) for f in json.loads(body)["files"]]
-        except (ValueError, KeyError, TypeError):
-            raise Refused("the answer is not a wheel index's page") from None
+    links = _parse(body, str(response.url), "json" in response.headers.get("Content-Type", ""))
     # A server's page may not send us to this machine's files.
-    remote = [link for link in links if urls.is_http(link.url) or not urlsplit(link.url).scheme]
-    return str(response.url), remote
+    return [link for link in links if urls.is_http(link.url)]
+
+
+def _parse(page: bytes, base: str, is_json: bool = False) -> list[_Link]:
+    try:
+        if is_json:  # pypi-simple would refuse a whole page over a field that we do not need.
+            files = json.loads(page)["files"]
+            return [_Link(urljoin(base, str(f["url"])), bool(f.get("yanked"))) for f in files]
+        return _parse_html(decode_text(page), base)
+    except (ValueError, KeyError, TypeError):
+        raise Refused("the answer is not a wheel index's page") from None
+
+
+def _parse_html(page: str, base: str) -> list[_Link]:
+    import pypi_simple  # noqa: PLC0415 (pypi_simple)
+
+    # They warn of a newer minor version and of odd markup, which a user can do nothing about.
+    warnings.filterwarnings("ignore", module=f"pypi_simple|bs4|{__name__}")
+    try:
+        links = pypi_simple.RepositoryPage.from_html(page, base).links
+    except pypi_simple.UnsupportedRepoVersionError as error:
+        raise Refused(str(error), fix="Upgrade trtstack.") from None
+    return [_Link(link.url, "data-yanked" in link.attrs) for link in links]
 
 
 def _with_login_of(page: str, link: str) -> str:

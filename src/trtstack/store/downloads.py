@@ -27,6 +27,7 @@ Opener = Callable[[Mapping[str, str]], AbstractContextManager["httpx.Response"]]
 """Sends the GET, with these headers added."""
 
 _WORKERS = 6
+_BULK = 512 << 10
 _QUIET_BELOW = 1 << 20
 _LOGIN_FIX = "Log in and download it in a browser, then pass it to `trtstack fetch --file`."
 
@@ -272,11 +273,8 @@ class _Transfer:
             raise Refused("the server sent a web page, perhaps a login form, and not the file")
 
 
-_BULK = 512 << 10
-
-
 def _read_in_bulk(response: "httpx.Response") -> None:
-    """At httpx's fixed 64 KiB a read, a download from a nearby mirror mostly waits for the GIL.
+    """Enlarge the reads of httpcore's stream, whose 64 KiB make a fast download wait for the GIL.
 
     TLS gives one small record a read whatever is asked, so there a larger buffer only costs.
     """

@@ -19,7 +19,7 @@ class Download:
     """A name from the settings' `indexes`; None is the configured default."""
     size: int | None = None
     login: bool = False
-    """The vendor wants a login, so it must come from a mirror or by hand."""
+    """Whether the vendor wants a login, so that it must come from a mirror or by hand."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from trtstack.lock.diff.changes import Change, lock_changes, setting_changes
 from trtstack.lock.lockfiles import load_as_locked
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Stack, Target
-from trtstack.manifest.workspace import named, shipped_root
+from trtstack.manifest.workspace import find_manifest, shipped_root
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ def compare(pairs: Pairs, against: str, every_stack: bool, every_target: bool) -
     A name that is both a stack and a git revision means the stack.
     """
     root = pairs[0][0].workspace
-    is_stack = named(against, Path.cwd()) or named(against, shipped_root())
+    is_stack = find_manifest(against, Path.cwd()) or find_manifest(against, shipped_root())
     if not is_stack and (commit := commit_of(against, root)):
         return list(_against_commit(pairs, against, commit, every_stack, every_target))
     try:

@@ -51,7 +51,10 @@ class Clues:
         self.found.setdefault(component, []).append((rank, wish, written))
 
     def settle(self, draft: Draft) -> None:
-        """The most telling clue wins, and a version beats a range. Disagreements become notes."""
+        """Choose the versions, and note disagreements.
+
+        The most telling clue wins, and a version beats a range.
+        """
         draft.flavor = "rtx" if self.rtx else "full"
         for component, clues in self.found.items():
             exact = sorted((c for c in clues if c[1][0].isdigit()), key=lambda clue: clue[0])

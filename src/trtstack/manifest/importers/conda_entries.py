@@ -40,7 +40,7 @@ _VENDOR_CHANNELS = ("nvidia", "pytorch", "pytorch-nightly", "pytorch-lts")
 
 
 @dataclass(frozen=True)
-class Entry:
+class CondaSpec:
     written: str
     channel: str
     name: str
@@ -52,14 +52,14 @@ class Entry:
         return self.name.replace("_", "-")
 
 
-def _parse(written: str) -> Entry | None:
+def _parse(written: str) -> CondaSpec | None:
     tidy = re.sub(r" *([<>=!~]+|[,|]) *", r"\1", " ".join(written.split()))
     if len(tidy) > 300 or not (found := re.match(r"(?:(\S+)::)?(\w[\w.+-]*) ?(.*)", tidy)):
         return None
     pinned = re.fullmatch(r"(={0,2}[\w.*+!]+)[= ]([\w.*+]+)", found[3])
     version, build = pinned.groups() if pinned else (found[3], "")
     version = f"={version}" if version[:1].isalnum() else version
-    return Entry(written, found[1] or "", found[2].lower(), version, build)
+    return CondaSpec(written, found[1] or "", found[2].lower(), version, build)
 
 
 def add_packages(draft: Draft, clues: Clues, specs: Sequence[str], exported: bool) -> list[str]:
@@ -117,14 +117,14 @@ def _skip(draft: Draft, written: str) -> None:
     draft.notes.append(f"Left out `{redact(written):.200}`, which is no conda spec.")
 
 
-def _note_platform(draft: Draft, entry: Entry) -> None:
+def _note_platform(draft: Draft, entry: CondaSpec) -> None:
     if _WINDOWS.fullmatch(entry.key):
         draft.platform = "win-64"
     elif entry.key.endswith("linux-aarch64") and entry.key.startswith("ld-impl"):
         draft.platform = "linux-aarch64"
 
 
-def _is_tool(draft: Draft, entry: Entry) -> bool:
+def _is_tool(draft: Draft, entry: CondaSpec) -> bool:
     toolchain = draft.keys.setdefault("toolchain", {})
     if year := re.fullmatch(r"vs(20\d\d)-win-64", entry.key):
         toolchain["msvc"] = year[1]
@@ -137,7 +137,7 @@ def _is_tool(draft: Draft, entry: Entry) -> bool:
     return False
 
 
-def _is_noise(entry: Entry, exported: bool) -> bool:
+def _is_noise(entry: CondaSpec, exported: bool) -> bool:
     patterns = [_OF_THE_SYSTEM, *([_ADDED_BY_EXPORT, _OF_CUDA] if exported else [])]
     runtime = _WINDOWS.fullmatch(entry.key) and not entry.key.startswith("pywin")
     return bool(runtime) or any(pattern.fullmatch(entry.key) for pattern in patterns)
@@ -166,7 +166,7 @@ def _is_extra(name: str) -> bool:
 
 
 def add_channels(draft: Draft, clues: Clues, channels: Sequence[str]) -> None:
-    """conda-forge always comes first: it has the CUDA packages and compilers."""
+    """Fill in `channels`. conda-forge comes first: it has the CUDA packages and compilers."""
     extra, dropped = [], []
     for written in channels:
         name = channel_name(written)

@@ -87,7 +87,7 @@ def _dependencies(draft: Draft, items: Items) -> tuple[list[str], list[str]]:
 
 
 def _platforms(draft: Draft, names: list[str]) -> None:
-    """conda-lock's key. The first that trtstack builds for becomes the target."""
+    """Make the first of conda-lock's `platforms` that trtstack builds for the target."""
     usable = [name for name in names if name in ("linux-64", "linux-aarch64", "win-64")]
     if usable and draft.platform not in usable:
         draft.platform = usable[0]

@@ -38,7 +38,7 @@ _PADDLE_FOLDERS = {
 
 
 def from_file_name(source: str) -> Draft:
-    """`source` is a file's name, path or URL. The file need not be here."""
+    """Draft a stack from a file's name, path or URL. The file need not be here."""
     remote = "://" in source
     pieces = re.split(r"[\\/]", unquote(urlsplit(source).path) if remote else source.strip())
     file = pieces[-1].lower()

@@ -29,7 +29,7 @@ _MAX_FILES = 16
 def add_wheels(draft: Draft, clues: Clues, lines: Sequence[str], folder: Path) -> None:
     entries: dict[str, Any] = {}
     indexes, dropped = [], []
-    for written in _expanded(draft, lines, folder, []):
+    for written in _expand_includes(draft, lines, folder, []):
         for option, *address in _OPTION.findall(written):
             if option not in ("--hash", "--trusted-host"):
                 indexes.append(redact("".join(address), Purpose.IMPORTED))
@@ -57,7 +57,9 @@ def add_wheels(draft: Draft, clues: Clues, lines: Sequence[str], folder: Path) -
     draft.keys["pip"] = list(entries.values())
 
 
-def _expanded(draft: Draft, lines: Sequence[str], folder: Path, read: list[Path]) -> Iterator[str]:
+def _expand_includes(
+    draft: Draft, lines: Sequence[str], folder: Path, read: list[Path]
+) -> Iterator[str]:
     """The lines, with those of each `-r FILE` in its place."""
     for line in lines:
         line = re.sub(r"(^|\s)#.*", "", " ".join(line.split()))
@@ -70,7 +72,9 @@ def _expanded(draft: Draft, lines: Sequence[str], folder: Path, read: list[Path]
             except BadInput as error:
                 draft.notes.append(f"Left out `-r`: {redact(error.message)}.")
                 continue
-            yield from _expanded(draft, text.replace("\\\n", " ").split("\n"), path.parent, read)
+            yield from _expand_includes(
+                draft, text.replace("\\\n", " ").split("\n"), path.parent, read
+            )
 
 
 def _requirement(draft: Draft, text: str) -> Requirement | None:
@@ -90,7 +94,7 @@ def _requirement(draft: Draft, text: str) -> Requirement | None:
 
 
 def _add_indexes(draft: Draft, entries: dict[str, Any], indexes: list[str]) -> None:
-    """PyTorch's builds for one CUDA are on its own index, which becomes the index `torch`."""
+    """Put PyTorch on the index `torch`, which has its builds for one CUDA, and note the others."""
     torch = [key for key in entries if key.partition(";")[0] in _TORCH]
     torch = [key for key in torch if isinstance(entries[key], str)]
     builds = [found[1] for key in torch if (found := re.search(r"\+(cu\d+|cpu)", entries[key]))]

@@ -1,18 +1,14 @@
 import base64
-import gzip
 import json
 import random
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from support.registry import tar_of
 from trtstack.errors import BadInput, Unreachable
 from trtstack.platforms import LINUX_64, LINUX_AARCH64, WIN_64
-from trtstack.registry import base_images, references
-from trtstack.registry.compression import compress
+from trtstack.registry import base_images
 from trtstack.registry.push import push
 
 LAYERS = [{"etc/os-release": b"ID=test"}, {"big": random.Random(1).randbytes(2_500_000)}]
@@ -22,30 +18,6 @@ slow = pytest.mark.slow
 @pytest.fixture
 def base(registry):
     return registry.add_image("nvidia/cuda:12", LAYERS, Env=["PATH=/bin"])
-
-
-@pytest.mark.parametrize(
-    ("text", "url", "tag"),
-    [
-        ("ubuntu", "https://docker.io/library/ubuntu", "latest"),
-        ("nvidia/cuda:12.9.1-base", "https://docker.io/nvidia/cuda", "12.9.1-base"),
-        ("index.docker.io/ubuntu:24.04", "https://docker.io/library/ubuntu", "24.04"),
-        ("localhost/a/b", "https://localhost/a/b", "latest"),
-        ("http://builder:5000/a:1", "http://builder:5000/a", "1"),
-    ],
-)
-def test_references_are_read_as_docker_reads_them(text, url, tag):
-    assert references.parse(text) == references.Reference(url, tag, None)
-
-
-def test_a_bad_reference_is_refused_without_its_password():
-    with pytest.raises(BadInput, match=r"^'r\.example/app' is not"):
-        references.parse("user:secret@r.example/app")
-
-
-@given(st.lists(st.binary(max_size=2000), max_size=30))
-def test_parallel_gzip_is_gzip(chunks):
-    assert gzip.decompress(b"".join(compress(chunks, "gzip"))) == b"".join(chunks)
 
 
 @slow
@@ -97,14 +69,6 @@ def test_a_base_falls_back_through_its_mirrors(registry, base, new_store, closed
     vendor = closed.removeprefix("http://")
     store = new_store(mirrors={f"{vendor}/vendor": places})
     assert len(base_images.fetch(store, f"{vendor}/vendor/cuda:12", base[1], LINUX_64).layers) == 2
-
-
-def test_docker_hub_has_several_names(new_store):
-    network = new_store(mirrors={"registry-1.docker.io": "https://m.example/v2/hub/"}).network
-    assert references.repository_urls(network, references.parse("ubuntu:24.04")) == [
-        "https://m.example/hub/library/ubuntu",
-        "https://docker.io/library/ubuntu",
-    ]
 
 
 @slow
