@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,8 +17,7 @@ from trtstack.engines.spec import BuildSpec, Profile, split_shapes_key
 from trtstack.errors import BadInput, Failed
 from trtstack.files import atomic_file, input_key, sha256_file
 from trtstack.jobs import versions
-from trtstack.jobs.build_outputs import NOT_BUILT, read_outputs
-from trtstack.jobs.built_stack import BuiltStack
+from trtstack.jobs.built_stack import NOT_BUILT, BuiltStack
 from trtstack.jobs.execution import run_job
 from trtstack.jobs.job import Job
 from trtstack.jobs.results import RUN_AGAIN, Results, read_results
@@ -29,21 +28,17 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class _Model:
     name: str
+    key: str
+    """What its steps and files are called in a job."""
     path: Path
     file: OnnxFile
     sha256: str
     spec: BuildSpec
     """With this model's own inputs and nodes, in place of patterns."""
+    batches: Batches | None = None
 
     def engine_in(self, out: Path) -> Path:
         return (out / self.name).with_suffix(".engine")
-
-
-@dataclass(frozen=True)
-class _Queued:
-    model: _Model
-    key: str
-    batches: Batches | None
 
 
 def find_models(folder: Path) -> dict[str, Path]:
@@ -89,21 +84,23 @@ class Engines:
         self._add_stack_plugins()
         self._used_shapes: set[str] = set()
         self._used_globs: set[str] = set()
-        self._models = [self._read_model(name, path) for name, path in models.items()]
+        self._models = [
+            self._read_model(name, f"model{n}", models[name]) for n, name in enumerate(models)
+        ]
         self._require_all_used()
 
     def build_here(self, out: Path) -> Iterator[Row]:
         """Run one job for each model, so that an interruption loses only the engine under way."""
         with run_job(self._new_job(), "looking for a GPU") as probe:
             self._require_locked_tensorrt(probe)
-        for index, model in enumerate(self._models):
+        for model in self._models:
             row = model if isinstance(model, Row) else self._find_unchanged(model, probe.gpu, out)
             job = Job(self._built)
-            queued = row or self._queue(job, index, model)
+            queued = row or self._queue(job, model)
             if isinstance(queued, Row):
                 yield queued
                 continue
-            with run_job(job, queued.model.name) as results:
+            with run_job(job, queued.name) as results:
                 yield self._collect(queued, results, out)
 
     def write_job(self, folder: Path) -> list[Row]:
@@ -120,12 +117,12 @@ class Engines:
 
     def _new_job(self) -> Job:
         job = Job(self._built)
-        job.add_step(versions.STEP, versions.STEP)
+        job.add_step("versions", "versions")
         return job
 
-    def _whole_job(self) -> tuple[Job, Sequence[_Queued | Row]]:
+    def _whole_job(self) -> tuple[Job, list[_Model | Row]]:
         job = self._new_job()
-        return job, [self._queue(job, index, model) for index, model in enumerate(self._models)]
+        return job, [self._queue(job, model) for model in self._models]
 
     def _require_locked_tensorrt(self, results: Results) -> None:
         if problem := versions.tensorrt_mismatch(results, self._built.lock):
@@ -134,7 +131,7 @@ class Engines:
     def _add_stack_plugins(self) -> None:
         """List and hash the source builds' plugins. TensorRT loads TensorRT-OSS's by itself."""
         built = self._built
-        for build in read_outputs(built):
+        for build in built.build_outputs:
             if build.creators and build.record is None:
                 fix = "Build it, or take it out of `builds`."
                 raise BadInput(f"{build.name}: {NOT_BUILT}", fix)
@@ -144,7 +141,7 @@ class Engines:
                     digest = hashlib.sha256(content[:]).hexdigest()
                 self._plugin_hashes[library.rpartition("/")[2]] = digest
 
-    def _read_model(self, name: str, path: Path) -> _Model | Row:
+    def _read_model(self, name: str, key: str, path: Path) -> _Model | Row:
         spec = self._spec
         try:
             file = onnx_file.describe(path)
@@ -161,7 +158,7 @@ class Engines:
         digest, *weights = map(sha256_file, [path, *(place for _, place in file.weights)])
         digest = input_key(digest, weights) if weights else digest
         own = {"shapes": shapes, "keep_fp32": tuple(sorted(set().union(*kept.values())))}
-        return _Model(name, path, file, digest, spec.model_copy(update=own))
+        return _Model(name, key, path, file, digest, spec.model_copy(update=own))
 
     def _require_all_used(self) -> None:
         for key in self._spec.shapes:
@@ -202,10 +199,10 @@ class Engines:
             return None
         return Row.from_record(model.name, engine, old.results)
 
-    def _queue(self, job: Job, index: int, model: _Model | Row) -> _Queued | Row:
+    def _queue(self, job: Job, model: _Model | Row) -> _Model | Row:
         if isinstance(model, Row):
             return model
-        key, spec = f"model{index}", model.spec
+        key, spec = model.key, model.spec
         try:
             file = self._convert(model, self._scratch / f"{key}.onnx")
         except BadModel as error:
@@ -218,7 +215,7 @@ class Engines:
         batches = measuring.sample_inputs(file, spec.shapes)
         if batches is not None:
             job_steps.add_infer(job, key, file, batches, **plugins)
-        return _Queued(model, key, batches)
+        return replace(model, batches=batches)
 
     def _convert(self, model: _Model, to: Path) -> OnnxFile:
         """Put the model in the spec's precision, if that takes a changed copy of it."""
@@ -230,12 +227,11 @@ class Engines:
         precision.convert(model.path, to, wanted, model.spec.keep_fp32)
         return onnx_file.describe(to)
 
-    def _collect(self, queued: _Queued, results: Results, out: Path) -> Row:
-        model = queued.model
-        row = measuring.measure(model.name, model.file, queued.key, queued.batches, results)
+    def _collect(self, model: _Model, results: Results, out: Path) -> Row:
+        row = measuring.measure(model.name, model.file, model.key, model.batches, results)
         if row.status != "built":
             return row
-        made, engine = results.folder / job_steps.engine_file(queued.key), model.engine_in(out)
+        made, engine = results.folder / f"{model.key}.engine", model.engine_in(out)
         if not made.is_file() or made.stat().st_size != row.size:
             raise BadInput(f"{made} is missing or incomplete", RUN_AGAIN)
         with made.open("rb") as source, atomic_file(engine) as copy:

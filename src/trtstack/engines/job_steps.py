@@ -26,7 +26,7 @@ def add_build(
         f"{key}-build",
         "build",
         model=job.add_file(f"{key}/{key}.onnx", model.source),
-        engine=engine_file(key),
+        engine=f"{key}.engine",
         input_types=[tensor.dtype for tensor in model.inputs],
         **spec.step_options(),
         **plugins,
@@ -50,13 +50,9 @@ def add_infer(
         f"{key}-infer",
         "infer",
         after=f"{key}-build",
-        engine=engine_file(key),
+        engine=f"{key}.engine",
         inputs=inputs,
         batches=min(map(len, batches.values()), default=1),
         timed_runs=TIMED_RUNS,
         **plugins,
     )
-
-
-def engine_file(key: str) -> str:
-    return f"{key}.engine"

@@ -88,16 +88,13 @@ def measure(name: str, model: OnnxFile, key: str, batches: Batches | None, resul
     median, slow = reference.latency(run)
     row = replace(row, gpu=gpu, median_ms=median, p99_ms=slow)
     try:
-        comparison = reference.compare(model, batches, run, results.folder)
-    except (BadModel, reference.NoReference) as error:
+        pairs, cpu_ms = reference.compare(model, batches, run, results.folder)
+    except BadModel as error:
         return replace(row, detail=f"not compared: {error}")
-    row = replace(
-        row, cpu_ms=comparison.cpu_ms, speedup=comparison.cpu_ms / median if median else None
-    )
-    error_size = max(pair.error for pair in comparison.pairs)
+    row = replace(row, cpu_ms=cpu_ms, speedup=cpu_ms / median if median else None)
+    error_size = max(pair.error for pair in pairs)
     if math.isinf(error_size):
-        return replace(
-            row, detail="gives NaN or infinity where ONNX Runtime does not; see --keep-fp32"
-        )
-    relative = max(pair.relative_error for pair in comparison.pairs)
+        detail = "gives NaN or infinity where ONNX Runtime does not; see --keep-fp32"
+        return replace(row, detail=detail)
+    relative = max(pair.relative_error for pair in pairs)
     return replace(row, max_error=error_size, relative_error=relative)

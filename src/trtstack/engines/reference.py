@@ -19,10 +19,6 @@ Floats = NDArray[np.float64]
 _CPU_RUNS, _CPU_SECONDS = 20, 2.0
 
 
-class NoReference(Exception):
-    """ONNX Runtime cannot run the model, as with one that needs a plugin."""
-
-
 @dataclass(frozen=True)
 class Pair:
     """One output, with its batches along a first axis."""
@@ -50,20 +46,16 @@ class Pair:
         return self.error / (float(largest) or 1.0)
 
 
-@dataclass(frozen=True)
-class Comparison:
-    pairs: list[Pair]
-    cpu_ms: float
-
-
 def latency(step: StepResult) -> tuple[float, float]:
     """The median and the 99th percentile of the GPU's times."""
     median, slow = np.percentile(step.times_ms or [math.nan], [50, 99])
     return float(median), float(slow)
 
 
-def compare(model: OnnxFile, batches: Batches, step: StepResult, folder: Path) -> Comparison:
-    """Pair each output with ONNX Runtime's. Raises BadModel if the names or shapes differ."""
+def compare(
+    model: OnnxFile, batches: Batches, step: StepResult, folder: Path
+) -> tuple[list[Pair], float]:
+    """Pair each output with ONNX Runtime's, and give its time in ms. Raises BadModel."""
     if not 0 < step.batches <= min(map(len, batches.values()), default=1):
         raise BadInput(f"the results in {folder} are damaged", RUN_AGAIN)
     feeds = [
@@ -79,7 +71,7 @@ def compare(model: OnnxFile, batches: Batches, step: StepResult, folder: Path) -
         if found.squeeze().shape != wanted.squeeze().shape:
             raise BadModel(f"{name} has the shape {found.shape[1:]}, not {wanted.shape[1:]}")
         pairs.append(Pair(name, found.reshape(wanted.shape), wanted))
-    return Comparison(pairs, cpu_ms)
+    return pairs, cpu_ms
 
 
 def _read(folder: Path, output: Output, batches: int) -> Floats:
@@ -92,7 +84,7 @@ def _read(folder: Path, output: Output, batches: int) -> Floats:
 
 
 def _run(model: OnnxFile, feeds: list[dict[str, Any]]) -> tuple[dict[str, Floats], float]:
-    import onnxruntime  # noqa: PLC0415 (slow to import)
+    import onnxruntime  # noqa: PLC0415 (onnxruntime)
 
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
@@ -101,7 +93,7 @@ def _run(model: OnnxFile, feeds: list[dict[str, Any]]) -> tuple[dict[str, Floats
         session = onnxruntime.InferenceSession(source, options, ["CPUExecutionProvider"])
         runs = [session.run(None, feed) for feed in feeds]
     except Exception as error:  # Its error classes share no base of their own.
-        raise NoReference(f"ONNX Runtime cannot run the model: {str(error).strip()}") from None
+        raise BadModel(f"ONNX Runtime cannot run the model: {str(error).strip()}") from None
     times: list[float] = []
     while len(times) < _CPU_RUNS and sum(times) < _CPU_SECONDS:
         started = time.perf_counter()

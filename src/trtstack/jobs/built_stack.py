@@ -1,6 +1,7 @@
 """A built stack, in which a job can run: an image, or an exported folder."""
 
 import posixpath
+import re
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -26,6 +27,35 @@ from trtstack.store.store import Store
 from trtstack.tensorrt.install import Install
 from trtstack.tensorrt.providers import install_of
 
+NOT_BUILT = "it has not been built here; on Windows, build-sources.ps1 does that"
+_BUILD_FORMAT = 1
+_SHARED_LIBRARY = re.compile(r"\.(so(\.\d+)*|dll)$")
+_OSS_PLUGINS = re.compile(r"/(lib)?nvinfer_plugin[^/]*$")
+
+
+class _BuildRecord(BaseModel):
+    files: dict[str, list[int]]
+    """Every built library and program, with the SMs of its machine code."""
+    ctest: str | None = None
+    skipped: list[str] = []
+
+
+@dataclass(frozen=True)
+class BuildOutput:
+    """What a source build left in the stack."""
+
+    name: str
+    record: _BuildRecord | None
+    registers: bool
+    creators: tuple[str, ...] = ()
+
+    @property
+    def libraries(self) -> list[str]:
+        """Its shared libraries, under <root>. Of TensorRT-OSS's, only the one with the plugins."""
+        paths = [f"{self.name}/{file}" for file in (self.record.files if self.record else ())]
+        shared = [path for path in paths if _SHARED_LIBRARY.search(path)]
+        return [path for path in shared if self.name != "oss" or _OSS_PLUGINS.search(path)]
+
 
 class _Export(BaseModel):
     stack: str
@@ -46,6 +76,23 @@ class BuiltStack(ABC):
     @property
     def has_runner_python(self) -> bool:
         return not below(self.lock.versions.get("python", "0"), "3.8")
+
+    @cached_property
+    def build_outputs(self) -> list[BuildOutput]:
+        oss, builds = self.target.oss, self.target.builds
+        first = [self._read_output("oss", "plugins" in oss.components)] if oss else []
+        return first + [self._read_output(b.name, bool(b.plugins), b.plugins) for b in builds]
+
+    def _read_output(
+        self, name: str, registers: bool, creators: tuple[str, ...] = ()
+    ) -> BuildOutput:
+        record = None
+        if self.files.is_file(path := self.path(f"{name}/{metadata.BUILD_RECORD}")):
+            with self.files.open(path) as content:
+                record = versioned_json.parse(
+                    content[:], path, _BuildRecord, _BUILD_FORMAT, "Build it again."
+                )
+        return BuildOutput(name, record, registers, creators)
 
     @property
     @abstractmethod

@@ -1,5 +1,6 @@
 """Runs a job in an image or an exported folder, on this machine."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,9 +30,8 @@ def run_job(job: Job, label: str) -> Iterator[Results]:
         try:
             with built.sandbox() as sandbox, progress.track(label, "steps") as update:
                 done = _run(job, sandbox, folder, results, update)
-            unstarted = StepResult(
-                status="failed", detail=f"the runner did not start\n{done.tail(5)}"
-            )
+            detail = f"the runner did not start\n{done.tail(5)}"
+            unstarted = StepResult(status="failed", detail=detail)
         except NoSandbox as error:
             unstarted = StepResult(status="not_run", detail=error.message)
         if (results / RESULTS).exists():
@@ -53,11 +53,10 @@ def _run(
     python = system.path(f"env/{system.python}", root)
 
     if built.has_runner_python:
-        ended: list[str] = []
+        ended, total = itertools.count(1), len(job.steps)
 
-        def count(line: str) -> None:  # The runner prints one line for each step.
-            ended.append(line)
-            update(min(len(ended), len(job.steps)), len(job.steps))
+        def count(_line: str) -> None:  # The runner prints one line for each step.
+            update(min(next(ended), total), total)
 
         argv = [python, system.path(START_FILE, seen_job), seen_results]
         return sandbox.run(Invocation(argv, mounts, gpu=True, on_line=count))

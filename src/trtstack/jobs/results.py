@@ -1,5 +1,6 @@
 """Reads the results that the runner wrote for a job."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -7,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt
 
 from trtstack import versioned_json
+from trtstack.checks import Status
 from trtstack.doctor.hardware import Gpu
 from trtstack.errors import BadInput
 from trtstack.jobs.job import JOB_FILE, Job
@@ -14,6 +16,7 @@ from trtstack.jobs.runner.job import FORMAT
 from trtstack.jobs.runner.main import RESULTS
 from trtstack.jobs.runner.tensors import DTYPES
 
+Verdict = tuple[Status, str]
 RUN_AGAIN = "Run the job again, and bring back its whole results folder."
 
 
@@ -46,6 +49,10 @@ class StepResult(BaseModel):
     batches: NonNegativeInt = 0
     times_ms: list[float] = []
     memory_growth: int | None = None
+
+    def judge(self, if_done: Callable[["StepResult"], Verdict]) -> Verdict:
+        """Apply `if_done`, unless the step failed or did not run, which speaks for itself."""
+        return if_done(self) if self.status == "done" else (self.status, self.detail)
 
 
 class _Document(BaseModel):

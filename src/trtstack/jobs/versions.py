@@ -1,15 +1,12 @@
 """Compares the versions that load where a job runs with the locked ones."""
 
-from trtstack.checks import Status
-from trtstack.jobs.results import Results, StepResult
+from trtstack.jobs.results import Results, StepResult, Verdict
 from trtstack.lock.model import Lock
 
-STEP = "versions"
-"""The name and the kind of the step that asks for them."""
 TITLES = {"python": "Python", "cudart": "CUDA", "cudnn": "cuDNN", "tensorrt": "TensorRT"}
 
 
-def compare(step: StepResult, lock: Lock, component: str) -> tuple[Status, str]:
+def compare(step: StepResult, lock: Lock, component: str) -> Verdict:
     title, locked = TITLES[component], lock.versions[component]
     found = step.components.get(component, StepResult(status="failed", detail="it was not asked"))
     if found.status != "done":
@@ -27,9 +24,7 @@ def tensorrt_mismatch(results: Results, lock: Lock) -> str | None:
     """Why the results are not from the locked TensorRT, and so say nothing of the stack."""
     if "tensorrt" not in lock.versions:
         return None
-    step = results.steps[STEP]
-    done = step.status == "done"
-    status, detail = compare(step, lock, "tensorrt") if done else (step.status, step.detail)
+    status, detail = results.steps["versions"].judge(lambda step: compare(step, lock, "tensorrt"))
     return f"where the job ran, {detail}" if status == "failed" else None
 
 

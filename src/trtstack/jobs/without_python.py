@@ -38,7 +38,7 @@ def run_from_host(job: RunningJob, old_python: str | None) -> None:
                 log.write(output.encode())
             return status, output
 
-        return attempt(lambda: actions[step["kind"]](replace(job, launch=logged), step))
+        return attempt(actions[step["kind"]], replace(job, launch=logged), step)
 
     run_steps(job, gpu, do)
 
@@ -70,12 +70,11 @@ def _versions(job: RunningJob, old_python: str | None) -> Document:
             return {"version": found[1]}
         raise Stop(f"Python does not start: {last_lines(output)}")
 
-    def ask(library: str) -> Document:
-        return attempt(lambda: from_file_name(library))
-
-    found = {component: ask(library) for component, library in job.document["libraries"].items()}
+    found = {
+        name: attempt(from_file_name, file) for name, file in job.document["libraries"].items()
+    }
     if old_python:
-        found["python"] = attempt(lambda: from_python(old_python))
+        found["python"] = attempt(from_python, old_python)
     return {"components": found}
 
 

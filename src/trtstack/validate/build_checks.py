@@ -1,11 +1,12 @@
 """The checks on source builds: `gpu-archs`, `plugins` and `sample_onnx_mnist`."""
 
-from trtstack.jobs.build_outputs import NOT_BUILT, BuildOutput, read_outputs
-from trtstack.jobs.built_stack import BuiltStack
+from functools import partial
+
+from trtstack.jobs.built_stack import NOT_BUILT, BuildOutput, BuiltStack
 from trtstack.jobs.job import Job
-from trtstack.jobs.results import Results, StepResult
+from trtstack.jobs.results import Results, StepResult, Verdict
 from trtstack.layers.metadata import BUILD_RECORD
-from trtstack.validate.verdicts import PlannedCheck, Verdict, combine, judge_step
+from trtstack.validate.verdicts import PlannedCheck, combine, plan_on_step
 
 _SAMPLE = "sample_onnx_mnist"
 
@@ -17,15 +18,14 @@ def _judge_unbuilt(built: BuiltStack, build: BuildOutput) -> Verdict:
 
 
 def plan_gpu_archs(job: Job) -> list[PlannedCheck]:
-    built = job.built
-    chosen, builds = sorted(built.target.gpu_archs), read_outputs(built)
+    chosen, builds = sorted(job.built.target.gpu_archs), job.built.build_outputs
 
     def sms(numbers: list[int]) -> str:
         return "SM " + " ".join(map(str, sorted(set(numbers))))
 
     def judge(build: BuildOutput) -> Verdict:
         if (record := build.record) is None:
-            return _judge_unbuilt(built, build)
+            return _judge_unbuilt(job.built, build)
         kernels = {file: found for file, found in record.files.items() if found}
         for file, found in kernels.items():
             if chosen and sorted(set(found)) != chosen:
@@ -43,7 +43,7 @@ def plan_gpu_archs(job: Job) -> list[PlannedCheck]:
 
 
 def plan_plugins(job: Job) -> list[PlannedCheck]:
-    built, builds = job.built, read_outputs(job.built)
+    built, builds = job.built, job.built.build_outputs
     steps: dict[str, str] = {}
     for index, build in enumerate(builds):
         if build.libraries and (built.target.tensorrt or not build.registers):
@@ -54,21 +54,18 @@ def plan_plugins(job: Job) -> list[PlannedCheck]:
                 registers=build.registers,
             )
 
-    def judge_one(build: BuildOutput, results: Results) -> Verdict:
+    def judge(build: BuildOutput, results: Results) -> Verdict:
         if build.record is None:
             return _judge_unbuilt(built, build)
         if build.name not in steps:
             lack = "the stack has no TensorRT" if build.libraries else "it has no shared library"
             return "failed", f"{build.name} cannot register plugins: {lack}"
-        step = results.steps[steps[build.name]]
-        status, detail = judge_step(step, lambda step: _judge_creators(build, step))
+        status, detail = results.steps[steps[build.name]].judge(partial(_judge_creators, build))
         return status, f"{build.name}: {detail}"
 
-    def judge(results: Results) -> Verdict:
-        return combine(judge_one(build, results) for build in relevant)
-
     relevant = [build for build in builds if build.registers or build.name in steps]
-    return [PlannedCheck("plugins", judge)] if relevant else []
+    check = PlannedCheck("plugins", lambda results: combine(judge(b, results) for b in relevant))
+    return [check] if relevant else []
 
 
 def _judge_creators(build: BuildOutput, step: StepResult) -> Verdict:
@@ -87,15 +84,11 @@ def plan_sample(job: Job) -> list[PlannedCheck]:
     built = job.built
     if not (built.target.oss and "samples" in built.target.oss.components):
         return []
-    if (oss := read_outputs(built)[0]).record is None:
+    if (oss := built.build_outputs[0]).record is None:
         return [PlannedCheck(_SAMPLE, lambda _: _judge_unbuilt(built, oss))]
     folders = built.tensorrt and built.tensorrt.folders
     data = folders and f"{folders.data}/mnist"
     if data and not built.files.is_folder(built.path(data)):
         data = None
     job.add_step(_SAMPLE, "sample", program=f"oss/bin/{_SAMPLE}", data=data)
-
-    def judge(results: Results) -> Verdict:
-        return judge_step(results.steps[_SAMPLE], lambda _step: ("passed", "&&&& PASSED"))
-
-    return [PlannedCheck(_SAMPLE, judge)]
+    return [plan_on_step(_SAMPLE, _SAMPLE, lambda _: ("passed", "&&&& PASSED"))]

@@ -10,16 +10,16 @@ import numpy as np
 from trtstack.engines import job_steps, onnx_file, reference
 from trtstack.engines.job_steps import TIMED_RUNS, Batches
 from trtstack.engines.onnx_file import BadModel, Input, OnnxFile
-from trtstack.engines.reference import NoReference, Pair
+from trtstack.engines.reference import Pair
 from trtstack.engines.spec import BuildSpec, Shape
 from trtstack.errors import BadInput
 from trtstack.jobs.job import Job
-from trtstack.jobs.results import Results, StepResult
+from trtstack.jobs.results import Results, StepResult, Verdict
 from trtstack.manifest.model import ModelFile
 from trtstack.store.model import Download
 from trtstack.store.store import Store
 from trtstack.validate import yolov5n
-from trtstack.validate.verdicts import PlannedCheck, Verdict, combine, judge_step
+from trtstack.validate.verdicts import PlannedCheck, combine, plan_on_step
 
 DATA = Path(__file__).parent / "data"
 LEAST_ACCURACY = 0.97
@@ -44,13 +44,12 @@ def plan(job: Job) -> list[PlannedCheck]:
 
 def _fetch_model(store: Store, name: str, file: ModelFile) -> Path:
     """Download or find a model. A local one stays where it is, beside its external weights."""
-    local = Path(file.url)
-    if "://" not in file.url and not local.is_file():
+    local, remote = Path(file.url), "://" in file.url
+    if not remote and not local.is_file():
         raise BadInput(f"validate.{name}: {local} does not exist", "Correct the path.")
-    if "://" in file.url or file.sha256:
+    if remote or file.sha256:
         blob = store.get(Download(local.name, file.sha256, url=file.url))
-        return blob.path if "://" in file.url else local
-    return local
+    return blob.path if remote else local
 
 
 def _plan(job: Job, case: _Case, own: ModelFile | None) -> list[PlannedCheck]:
@@ -64,43 +63,33 @@ def _plan(job: Job, case: _Case, own: ModelFile | None) -> list[PlannedCheck]:
         batches = {tensor.name: case.batches(tensor).astype(tensor.dtype)}
     except BadModel as error:  # TensorRT still gets the file, and has its own say.
         problem = f"validate.{case.name}: {error}"
-    shapes = {i.name: batches[i.name].shape[1:] for i in model.inputs if i.dynamic and batches}
-    spec = BuildSpec(shapes={name: (shape, shape, shape) for name, shape in shapes.items()})
+    dynamic = [tensor.name for tensor in model.inputs if tensor.dynamic and batches]
+    spec = BuildSpec(shapes={name: (batches[name].shape[1:],) * 3 for name in dynamic})
     build = job_steps.add_build(job, case.name, model, spec)
     infer = None if problem else job_steps.add_infer(job, case.name, model, batches)
-
-    def judge_build(results: Results) -> Verdict:
-        return judge_step(results.steps[build], _judge_engine)
 
     def judge_infer(results: Results) -> Verdict:
         if infer is None:
             return "failed", str(problem)
-        return judge_step(
-            results.steps[infer], lambda step: _judge(case, model, batches, step, results)
-        )
+        return results.steps[infer].judge(lambda step: compare(step, results))
 
-    return [
-        PlannedCheck(f"{case.name}-build", judge_build),
-        PlannedCheck(f"{case.name}-infer", judge_infer),
-    ]
+    def compare(step: StepResult, results: Results) -> Verdict:
+        try:
+            pairs, cpu_ms = reference.compare(model, batches, step, results.folder)
+            parts = case.judge(pairs, step)
+        except BadModel as error:
+            return "failed", str(error)
+        gpu = results.gpu.name if results.gpu else "the GPU"
+        speed = f"{reference.latency(step)[0]:.2f} ms on {gpu}, {cpu_ms:.2f} ms on the CPU"
+        return combine([*parts, ("passed", speed)], "; ")
+
+    built = plan_on_step(build, build, _judge_engine)
+    return [built, PlannedCheck(f"{case.name}-infer", judge_infer)]
 
 
 def _judge_engine(step: StepResult) -> Verdict:
     size = f"{step.size / 1e6:.1f} MB" if step.size >= 1e6 else f"{step.size / 1e3:.0f} kB"
     return "passed", f"an engine of {size} in {step.seconds:.1f} s"
-
-
-def _judge(
-    case: _Case, model: OnnxFile, batches: Batches, step: StepResult, results: Results
-) -> Verdict:
-    try:
-        comparison = reference.compare(model, batches, step, results.folder)
-        parts = case.judge(comparison.pairs, step)
-    except (BadModel, NoReference) as error:
-        return "failed", str(error)
-    gpu = results.gpu.name if results.gpu else "the GPU"
-    speed = f"{reference.latency(step)[0]:.2f} ms on {gpu}, {comparison.cpu_ms:.2f} ms on the CPU"
-    return combine([*parts, ("passed", speed)], "; ")
 
 
 def _judge_limit(good: bool, finding: str, limit: str) -> Verdict:

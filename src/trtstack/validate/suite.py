@@ -1,8 +1,6 @@
 """Every check that applies to a stack, run here or on a GPU elsewhere."""
 
 import functools
-from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from trtstack.checks import Check
@@ -11,13 +9,13 @@ from trtstack.jobs import versions
 from trtstack.jobs.built_stack import BuiltStack, ImageStack
 from trtstack.jobs.execution import run_job
 from trtstack.jobs.job import Job
-from trtstack.jobs.results import Results, StepResult, read_results
+from trtstack.jobs.results import Results, StepResult, Verdict, read_results
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Command, Target
 from trtstack.oci.image import Image
 from trtstack.store.store import Store
 from trtstack.validate import build_checks
-from trtstack.validate.verdicts import PlannedCheck, Verdict, combine, judge_step
+from trtstack.validate.verdicts import PlannedCheck, combine, plan_on_step
 
 LOG_FILE = "validation.log"
 _STEP_TIMEOUT = 3600
@@ -42,25 +40,21 @@ class Suite:
         theirs = read_results(elsewhere, self.job) if elsewhere else None
         with run_job(self.job, "validation") as ours:
             _keep_logs(self.job, ours, folder / LOG_FILE)
-            checks = [planned.check(ours) for planned in self._planned]
-        if theirs:
-            pairs = zip(checks, self._planned, strict=True)
-            checks = [_merge(check, planned.check(theirs)) for check, planned in pairs]
-        return _fail_not_run(checks) if require_gpu else checks
+            return [planned.check(ours, theirs, require_gpu) for planned in self._planned]
 
 
 def plan_versions(job: Job) -> list[PlannedCheck]:
     lock = job.built.lock
     if not (locked := [component for component in versions.TITLES if component in lock.versions]):
         return []
-    job.add_step(versions.STEP, versions.STEP)
+    job.add_step("versions", "versions")
 
     def judge_all(step: StepResult) -> Verdict:
         return combine((versions.compare(step, lock, component) for component in locked), ", ")
 
     def judge(results: Results) -> Verdict:
         if results.inside:
-            return judge_step(results.steps[versions.STEP], judge_all)
+            return results.steps["versions"].judge(judge_all)
         problem = versions.tensorrt_mismatch(results, lock)
         return ("failed", problem) if problem else ("not_run", "the job ran outside the stack")
 
@@ -70,7 +64,7 @@ def plan_versions(job: Job) -> list[PlannedCheck]:
 def _plan_models(job: Job) -> list[PlannedCheck]:
     if not job.built.target.tensorrt:
         return []
-    from trtstack.validate import model_checks  # noqa: PLC0415 (slow to import)
+    from trtstack.validate import model_checks  # noqa: PLC0415 (onnx)
 
     return model_checks.plan(job)
 
@@ -94,11 +88,7 @@ def _plan_command(job: Job, step: str, command: Command) -> PlannedCheck:
             lines = ["@echo off", "chcp 65001 >nul", *command.run.splitlines(), ""]
             name, text = f"{step}.cmd", "\r\n".join(lines)
         job.add_step(step, "command", script=job.add_file(name, text.encode()))
-
-    def judge(results: Results) -> Verdict:
-        return judge_step(results.steps[step], lambda done: ("passed", done.detail))
-
-    return PlannedCheck(command.name, judge)
+    return plan_on_step(command.name, step, lambda done: ("passed", done.detail))
 
 
 _PLANS = (
@@ -117,17 +107,3 @@ def _keep_logs(job: Job, results: Results, path: Path) -> None:
     logs = [results.folder / f"{step['name']}.log" for step in job.steps]
     parts = [f"== {log.stem}\n".encode() + log.read_bytes() for log in logs if log.exists()]
     write_file(path, b"\n".join(parts))
-
-
-def _merge(ours: Check, theirs: Check) -> Check:
-    """Take the other machine's verdict if it ran the check. A failure on either stands."""
-    return ours if ours.status == "failed" or theirs.status == "not_run" else theirs
-
-
-def _fail_not_run(checks: Sequence[Check]) -> list[Check]:
-    return [
-        replace(check, status="failed", detail=f"not run, with --require-gpu: {check.detail}")
-        if check.status == "not_run"
-        else check
-        for check in checks
-    ]

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from trtstack.checks import Check, Status
-from trtstack.jobs.results import Results, StepResult
-
-Verdict = tuple[Status, str]
+from trtstack.checks import Check
+from trtstack.jobs.results import Results, StepResult, Verdict
 
 
 @dataclass(frozen=True)
@@ -14,13 +12,20 @@ class PlannedCheck:
     name: str
     judge: Callable[[Results], Verdict]
 
-    def check(self, results: Results) -> Check:
-        return Check(self.name, *self.judge(results))
+    def check(
+        self, results: Results, elsewhere: Results | None = None, required: bool = False
+    ) -> Check:
+        """Judge it. Another machine's results complete ours, and a failure on either stands."""
+        status, detail = self.judge(results)
+        if elsewhere and (theirs := self.judge(elsewhere))[0] != "not_run" and status != "failed":
+            status, detail = theirs
+        if required and status == "not_run":
+            status, detail = "failed", f"not run, with --require-gpu: {detail}"
+        return Check(self.name, status, detail)
 
 
-def judge_step(step: StepResult, if_done: Callable[[StepResult], Verdict]) -> Verdict:
-    """Judge a step with `if_done`. One that failed or did not run speaks for itself."""
-    return if_done(step) if step.status == "done" else (step.status, step.detail)
+def plan_on_step(name: str, step: str, if_done: Callable[[StepResult], Verdict]) -> PlannedCheck:
+    return PlannedCheck(name, lambda results: results.steps[step].judge(if_done))
 
 
 def combine(parts: Iterable[Verdict], separator: str = "\n") -> Verdict:

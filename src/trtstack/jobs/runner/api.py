@@ -9,17 +9,9 @@ from .bindings import import_tensorrt, require_builder
 from .driver import Driver
 from .job import Document, NotRun, RunningJob, Stop, precision_of
 from .plugins import load_plugin
-from .tensors import Outputs, byte_size, read_input
+from .tensors import DTYPES, Outputs, byte_size, read_input
 
-_DTYPES = {
-    "FLOAT": "float32",
-    "HALF": "float16",
-    "INT64": "int64",
-    "INT32": "int32",
-    "INT8": "int8",
-    "UINT8": "uint8",
-    "BOOL": "bool",
-}
+_FLOATS = {"FLOAT": "float32", "HALF": "float16"}  # The other types are named as numpy's are.
 _WARM_UP_RUNS = 20
 _MEMORY_ROUNDS = 3
 
@@ -132,12 +124,12 @@ def infer(job: RunningJob, step: Document) -> Document:
 
 
 def _layout(engine: Any, execution: Any, name: str) -> tuple[str, list[int]]:
-    dtype, shape = engine.get_tensor_dtype(name).name, list(execution.get_tensor_shape(name))
-    if dtype not in _DTYPES:
-        raise NotRun(f"{name} has the type {dtype}, which cannot be compared")
+    kind, shape = engine.get_tensor_dtype(name).name, list(execution.get_tensor_shape(name))
+    if (dtype := _FLOATS.get(kind, kind.lower())) not in DTYPES:
+        raise NotRun(f"{name} has the type {kind}, which cannot be compared")
     if any(size < 0 for size in shape):
         raise NotRun(f"the shape of {name} depends on the data")
-    return _DTYPES[dtype], shape
+    return dtype, shape
 
 
 def _measure(driver: Driver, enqueue: Callable[[], None], runs: int) -> Document:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import importlib.util
 import os
 from pathlib import Path
@@ -32,12 +31,9 @@ def import_tensorrt(job: RunningJob) -> Any:
         return importlib.import_module(name)
     except (ImportError, OSError) as error:
         message = f"import {name}: {error}"
-    if job.no_gpu and job.windows:
-        # Windows does not say which DLL is missing. If none of TensorRT's is, it is the driver's.
-        require_builder(job, message)
-        raise NotRun(f"TensorRT does not load without the driver: {job.no_gpu}")
-    if job.no_gpu and blames_driver(message):
-        require_builder(job)
+    # Windows does not say which DLL is missing. If none of TensorRT's is, it is the driver's.
+    if job.no_gpu and (job.windows or blames_driver(message)):
+        require_builder(job, message if job.windows else "")
         raise NotRun(f"TensorRT does not load without the driver: {job.no_gpu}")
     raise Stop(message)
 

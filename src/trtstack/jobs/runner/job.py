@@ -84,10 +84,10 @@ class RunningJob:
         return built + [self.in_job(path) for path in step.get("plugins", [])]
 
 
-def attempt(action: Callable[[], Document]) -> Document:
+def attempt(action: Callable[..., Document], *arguments: object) -> Document:
     """Do a step, and return its result however it ends."""
     try:
-        return {"status": "done", **action()}
+        return {"status": "done", **action(*arguments)}
     except Stop as stop:
         return {"status": stop.status, "detail": str(stop)}
 

@@ -18,6 +18,7 @@ from .driver import find_gpu
 from .job import FORMAT, Document, RunningJob, attempt, error_lines, last_lines
 
 RESULTS = "results.json"
+_ANSWER = "step.json"
 _NOT_FOUND = 127
 
 
@@ -33,7 +34,7 @@ def _infer(job: RunningJob, step: Document) -> Document:
     return (trtexec.infer if uses_trtexec(job) else api.infer)(job, step)
 
 
-_ACTIONS: dict[str, Callable[[RunningJob, Document], Document]] = {
+_ACTIONS = {
     "versions": versions.report,
     "build": _build,
     "infer": _infer,
@@ -80,21 +81,17 @@ def _launch(argv: Sequence[str], folder: str | None) -> tuple[int, str]:
     return done.returncode, done.stdout.decode(errors="replace")
 
 
-def _answer_file(job: RunningJob) -> Path:
-    return job.results_folder / "step.json"
-
-
 def _in_this_process(job: RunningJob, name: str) -> None:
     step = next(step for step in job.document["steps"] if step["name"] == name)
-    result = attempt(lambda: _ACTIONS[step["kind"]](job, step))
-    _answer_file(job).write_text(json.dumps(result), encoding="utf-8")
+    result = attempt(_ACTIONS[step["kind"]], job, step)
+    (job.results_folder / _ANSWER).write_text(json.dumps(result), encoding="utf-8")
     sys.stdout.flush()
     os._exit(0)  # TensorRT and plugins can crash while they unload, which says nothing.
 
 
 def _in_own_process(job: RunningJob, step: Document) -> Document:
     argv = [sys.executable, *sys.argv, "--step", step["name"], "--no-gpu", job.no_gpu or ""]
-    log, answer = job.results_folder / f"{step['name']}.log", _answer_file(job)
+    log, answer = job.results_folder / f"{step['name']}.log", job.results_folder / _ANSWER
     answer.unlink(missing_ok=True)
     with log.open("wb") as out:
         try:

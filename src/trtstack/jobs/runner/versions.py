@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import platform
-from typing import Callable
 
 from .bindings import import_tensorrt, require_builder, uses_trtexec
 from .driver import load_library
@@ -40,7 +39,7 @@ def _cudnn(job: RunningJob) -> Document:
 
 
 def _dotted(number: int) -> str:
-    """cuDNN 9, TensorRT 10 and TensorRT-RTX have two digits for the minor version, not one."""
+    """Spell a version. cuDNN 9, TensorRT 10 and TensorRT-RTX give the minor part two digits."""
     major, rest = divmod(number, 10000 if number >= 10000 else 1000)
     return f"{major}.{rest // 100}.{rest % 100}"
 
@@ -57,17 +56,8 @@ def _tensorrt(job: RunningJob) -> Document:
     return found
 
 
-_ASKERS: dict[str, Callable[[RunningJob], Document]] = {
-    "tensorrt": _tensorrt,
-    "cudart": _cudart,
-    "cudnn": _cudnn,
-}
-
-
 def report(job: RunningJob, _step: Document) -> Document:
-    def ask(component: str) -> Document:
-        return attempt(lambda: _ASKERS[component](job))
-
-    found = {name: ask(name) for name in _ASKERS if name in job.document["libraries"]}
+    askers = {"tensorrt": _tensorrt, "cudart": _cudart, "cudnn": _cudnn}
+    found = {name: attempt(askers[name], job) for name in job.document["libraries"]}
     python = {"status": "done", "version": platform.python_version()}
     return {"components": {"python": python, **found}}
