@@ -1,15 +1,19 @@
 """BuildSpec in a step and in a record, and `--shapes` and `--workspace` as people type them."""
 
 import contextlib
+import dataclasses
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from trtstack.cli import tasks
+from trtstack.cli.commands.images import engines
 from trtstack.cli.flag_values import parse_size
 from trtstack.engines.building import choose_shapes
 from trtstack.engines.onnx_file import BadModel, Input, OnnxFile
 from trtstack.engines.spec import BuildSpec, parse_shapes, split_shapes_key
+from trtstack.errors import BadInput
 
 MODEL = OnnxFile(b"", (Input("x", "float32", (None, 3)), Input("fixed", "float32", (2,))))
 RANGE = ((1, 3), (2, 3), (4, 3))
@@ -29,13 +33,24 @@ def test_a_step_and_a_record_hold_the_options_as_the_first_release_wrote_them():
     assert spec.record_options() == {"precision": "fp16", "shapes": shapes, **options}
 
 
+class Later(BuildSpec):
+    later_level: int = 3
+
+
+def test_a_later_flag_reaches_the_field_of_its_name(monkeypatch):
+    monkeypatch.setattr(engines, "BuildSpec", Later)
+    fields = [("later_level", str, None)]
+    flags = dataclasses.make_dataclass("Flags", fields, bases=(tasks.Engines,), frozen=True)
+    assert engines._read_spec(flags()) == Later()
+    assert engines._read_spec(flags(later_level="0")) == Later(later_level=0)
+    with pytest.raises(BadInput, match="--later-level: Input should be a valid integer"):
+        engines._read_spec(flags(later_level="high"))
+
+
 @pytest.mark.parametrize("options", [BuildSpec.step_options, BuildSpec.record_options])
 def test_a_later_option_appears_only_when_it_is_set(options):
-    class Later(BuildSpec):
-        level: int = 3
-
-    assert options(Later(level=3)) == options(BuildSpec())
-    assert options(Later(level=0)) == options(BuildSpec()) | {"level": 0}
+    assert options(Later(later_level=3)) == options(BuildSpec())
+    assert options(Later(later_level=0)) == options(BuildSpec()) | {"later_level": 0}
 
 
 @pytest.mark.parametrize("wrong", [{"precision": "fp8"}, {"workspace": 1}, {"precison": "fp16"}])

@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -19,6 +20,8 @@ from support.validation import (
 )
 from trtstack.errors import BadInput
 from trtstack.jobs import runner
+from trtstack.jobs.runner import api
+from trtstack.jobs.runner.job import NotRun
 from trtstack.manifest.model import Command, TensorRT, Validate
 from trtstack.sandbox.model import NoSandbox
 from trtstack.validate import suite
@@ -202,3 +205,16 @@ def test_a_job_replaces_one_of_the_first_release(root, store, tmp_path):
         write_script(tmp_path / "job/runner" / name, "")
     suite.Suite(hand_made_export(root, store)).job.write(tmp_path / "job")
     assert not (tmp_path / "job/runner/context.py").exists()
+
+
+def test_tensorrts_types_get_numpys_names():
+    def dtype_of(kind):
+        engine, execution = Mock(), Mock(get_tensor_shape=lambda _name: [1])
+        engine.get_tensor_dtype.return_value.name = kind
+        return api._layout(engine, execution, "x")[0]
+
+    kinds = ["FLOAT", "HALF", "INT64", "INT32", "INT8", "UINT8", "BOOL"]
+    names = ["float32", "float16", "int64", "int32", "int8", "uint8", "bool"]
+    assert [*map(dtype_of, kinds)] == names
+    with pytest.raises(NotRun, match="x has the type BF16, which cannot be compared"):
+        dtype_of("BF16")
