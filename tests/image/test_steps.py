@@ -93,3 +93,13 @@ def test_an_unwanted_step_is_not_made_unless_one_reads_it(plan, own_store, monke
     with plan.layers.workbench(own_store) as workbench:
         made = make_layers(plan.steps, workbench, lambda step: step.name == "metadata")
     assert [layer.name for layer in made.values()] == ["metadata"]
+
+
+def test_a_source_build_in_the_shared_cache_is_at_hand(tmp_path, own_store, monkeypatch):
+    lock = Lock("linux-64", base=BasePin("a.example/base", None))
+    (step,) = plan_of(tmp_path, lock, builds=[Build(name="app", path=tmp_path)]).stage("compiled")
+    (tmp_path / "CMakeLists.txt").write_text("")
+    assert not step.is_at_hand(own_store)
+    blob = own_store.blobs.write_bytes(b"a layer")
+    monkeypatch.setattr(own_store, "recall", lambda _key, shared=False: blob if shared else None)
+    assert step.is_at_hand(own_store)

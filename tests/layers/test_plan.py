@@ -4,7 +4,7 @@ import pytest
 
 from support.plans import SCRATCH, layer_of, package, plan_of
 from trtstack.errors import BadInput
-from trtstack.layers import listing
+from trtstack.layers import packing
 from trtstack.layers.assignment import conda_layer, wheel_layer
 from trtstack.layers.variables import Search, Variables, own_variables
 from trtstack.lock.model import Lock
@@ -89,8 +89,8 @@ def test_a_manifests_search_path_goes_in_front_of_ours():
 
 def test_a_path_in_two_layers_is_reported(tmp_path, own_store, monkeypatch):
     said = []
-    monkeypatch.setattr(listing.log, "warning", lambda text, *args: said.append(text % args))
+    monkeypatch.setattr(packing.log, "warning", lambda text, *args: said.append(text % args))
     lower = layer_of(tmp_path / "python.tar", {"bin": 0o755, "bin/tool": "old"})
     upper = layer_of(tmp_path / "conda.tar", {"bin": 0o755, "bin/tool": "new", "bin/other": ""})
-    listing.warn_of_overlaps([lower, upper], own_store)
+    packing.warn_of_overlaps([lower, upper], own_store)
     assert said == ["the layers python and conda both hold 1 path(s), and conda wins: /bin/tool"]

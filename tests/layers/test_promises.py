@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support.plans import plan_of
 from trtstack.errors import Failed
 from trtstack.files import sha256_file
-from trtstack.layers import listing, packing
+from trtstack.layers import packing
 from trtstack.layers.conda import rattler_install
 from trtstack.layers.entries import FILE, Entry, Promised
 from trtstack.layers.readers.member import Member
@@ -133,7 +133,7 @@ def test_a_folder_where_another_package_has_a_link_or_a_file(tmp_path, own_store
     plan = plan_of(tmp_path, lock).layers
     with plan.workbench(own_store) as workbench:
         (layer,) = packing.pack(plan.shipped, workbench)
-    paths = [path.partition("/env/")[2] for path in listing.paths(layer, own_store)]
+    paths = [path.partition("/env/")[2] for path in packing.layer_paths(layer, own_store)]
     own = [path for path in paths if path and not path.startswith("conda-meta")]
     assert own == ["doc/", "doc/page", "lib", "lib64/", "lib64/a", "lib64/b"]
     assert "/opt/trtstack/env/doc, and another a folder" in caplog.text

@@ -10,7 +10,7 @@ from support.sources import write_files
 from trtstack import process
 from trtstack.layers.tar import write_folder
 from trtstack.source.inputs import driver_entries
-from trtstack.source.scripts import initial_cache
+from trtstack.source.plan import initial_cache
 
 pytestmark = pytest.mark.slow
 

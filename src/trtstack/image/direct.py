@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 from trtstack.image.plan import ImagePlan
 from trtstack.image.steps import Step
-from trtstack.layers import listing
+from trtstack.layers import packing
 from trtstack.layers.image_config import ImageSettings, assemble
 from trtstack.oci.image import Image, Layer
 from trtstack.sandbox.daemon import Daemon
@@ -34,7 +34,7 @@ class DirectBuilder(ExitStack):
     def assemble(self, made: dict[Step, Layer]) -> Image:
         plan, layers = self.plan, list(made.values())
         if not all(layer.cached for layer in layers):
-            listing.warn_of_overlaps(layers, self.store)
+            packing.warn_of_overlaps(layers, self.store)
         search = plan.layers.search_in([made[step] for step in plan.stage("packages")], self.store)
         image = assemble(plan.target.system, self.base, layers, plan.settings(search))
         if self._docker:

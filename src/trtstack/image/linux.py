@@ -3,6 +3,7 @@
 The Dockerfile keeps to the syntax that the classic builder and BuildKit share.
 """
 
+import json
 import re
 import shlex
 from collections.abc import Sequence
@@ -11,13 +12,13 @@ from pathlib import Path
 from trtstack.errors import BadInput
 from trtstack.files import write_file
 from trtstack.image.plan import ImagePlan
-from trtstack.image.templating import array, fill
+from trtstack.image.templating import fill
 from trtstack.layers.plan import STACK_LABEL
 from trtstack.layers.variables import Search, Variables, own_variables, stack_variables
 from trtstack.oci.image import Layer
 from trtstack.platforms import LINUX_64
 from trtstack.source.inputs import write_inputs
-from trtstack.source.scripts import work_folder
+from trtstack.source.plan import work_folder
 from trtstack.store.store import Store
 
 # conda packages keep 255 bytes for their prefix, and a script's first line has about as many.
@@ -80,7 +81,7 @@ def finish_export(plan: ImagePlan, store: Store, folder: Path, root: str) -> Non
 
 def _words(words: Sequence[str]) -> str:
     plain = all(re.fullmatch(r"[\w./+-]+", word, re.ASCII) for word in words)
-    return " ".join(words) if plain else array(words)
+    return " ".join(words) if plain else json.dumps(words)
 
 
 def _escaped(text: str) -> str:

@@ -10,8 +10,7 @@ from typing import ClassVar, Literal
 from trtstack.layers import metadata, packing
 from trtstack.layers.files import own_files
 from trtstack.layers.plan import LayerPlan
-from trtstack.layers.recipe import Part, Recipe
-from trtstack.layers.workbench import Workbench
+from trtstack.layers.recipe import Part, Recipe, Workbench
 from trtstack.lock.pins import GitPin, Source
 from trtstack.oci.image import Layer
 from trtstack.source import sdist
@@ -49,7 +48,7 @@ class Step(ABC):
         """Find the layer in the store, or make it. `below` is empty unless it `reads_below`."""
 
     def is_at_hand(self, store: Store) -> bool:
-        """Whether its layer can be had with no download and no compiler."""
+        """Whether its layer can be had without fetching its sources or compiling."""
         return bool(store.recall(self.key))
 
 
@@ -97,6 +96,9 @@ class CompiledStep(Step):
 
     def make(self, workbench: Workbench, below: Sequence[Layer]) -> Layer:
         return compile_layer(self.build, self.layers, workbench, self.log_folder)
+
+    def is_at_hand(self, store: Store) -> bool:
+        return bool(store.recall(self.key, shared=True))
 
 
 def list_steps(layers: LayerPlan, log_folder: Path) -> list[Step]:

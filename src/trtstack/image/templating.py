@@ -16,7 +16,7 @@ def fill(template: str, filters: Mapping[str, Callable[..., str]], **values: obj
         keep_trailing_newline=True,
         undefined=jinja2.StrictUndefined,
     )
-    jinja.filters |= {"one_line": one_line, "listed": listed, "array": array, **filters}
+    jinja.filters |= {"one_line": one_line, "listed": listed, "array": json.dumps, **filters}
     return jinja.get_template(f"{template}.j2").render(values)
 
 
@@ -36,7 +36,3 @@ def listed(items: Sequence[str], title: str) -> str:
         break_on_hyphens=False,
     )
     return wrapped.replace("\0", " ")
-
-
-def array(words: Sequence[str]) -> str:
-    return json.dumps(list(words))

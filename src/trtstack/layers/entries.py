@@ -1,9 +1,10 @@
 """The files of a layer, with nothing of the host in them."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from trtstack.layers.readers.member import Member
@@ -45,12 +46,22 @@ class Promised(Entry):
 
 
 class BrokenPromise(Exception):
-    """The layer has to be made without promises."""
+    """An archive is not as its index says, so the layer has to be made without promises."""
 
 
 def parents(path: str) -> Iterator[str]:
     while path := path.rpartition("/")[0]:
         yield path
+
+
+def matching_folders(pattern: str, folders: Iterable[str]) -> list[str]:
+    """The folders that a glob names. A wildcard stays within one name."""
+    wanted = pattern.split("/")
+    return sorted(
+        folder
+        for folder in set(folders)
+        if len(names := folder.split("/")) == len(wanted) and all(map(fnmatchcase, names, wanted))
+    )
 
 
 def text_entry(path: str, text: str, mode: int = FILE) -> Entry:
@@ -66,10 +77,10 @@ def disk_entry(source: Path, path: str) -> Entry:
     return Entry(path, source, mode=PROGRAM if source.stat().st_mode & 0o100 else FILE)
 
 
-def tree_entries(folder: Path, at: str) -> Iterator[Entry]:
-    """Everything in `folder`, placed under `at`. Links are not followed."""
-    for child in sorted(folder.iterdir()):
+def tree_entries(folder: Path, at: str, skipped: Container[str] = ()) -> Iterator[Entry]:
+    """Everything in `folder` but the `skipped` names, under `at`. Links are not followed."""
+    for child in sorted(one for one in folder.iterdir() if one.name not in skipped):
         entry = disk_entry(child, f"{at}/{child.name}".lstrip("/"))
         yield entry
         if entry.is_folder:
-            yield from tree_entries(child, entry.path)
+            yield from tree_entries(child, entry.path, skipped)

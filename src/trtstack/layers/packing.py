@@ -1,8 +1,10 @@
-"""Recipes -> layers: each is found in the store by its key, or made and kept there."""
+"""Packs recipes into layers, or finds them in the store by key, and lists what layers hold."""
 
+import json
 import logging
 import os
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -11,12 +13,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from trtstack import progress
-from trtstack.files import remove_tree
-from trtstack.layers import listing
+from trtstack.files import canonical_json, input_key, remove_tree
 from trtstack.layers.entries import BrokenPromise, Entry
-from trtstack.layers.recipe import Recipe
+from trtstack.layers.recipe import Recipe, Workbench
 from trtstack.layers.tar import write_tar
-from trtstack.layers.workbench import Workbench
+from trtstack.oci import tar_index
 from trtstack.oci.image import Layer
 from trtstack.store.model import Download
 from trtstack.store.store import Store
@@ -24,6 +25,7 @@ from trtstack.store.store import Store
 log = logging.getLogger(__name__)
 
 _MOST_AT_ONCE = 8
+_MEANT_TO_OVERLAP = ("/", "__init__.py", ".pyc", "etc/passwd", "etc/group")
 
 
 def missing_downloads(recipes: Sequence[Recipe], store: Store) -> list[Download]:
@@ -33,7 +35,7 @@ def missing_downloads(recipes: Sequence[Recipe], store: Store) -> list[Download]
 
 
 def pack(recipes: Sequence[Recipe], workbench: Workbench) -> Iterator[Layer]:
-    """Yields the layers in order, each as soon as it is there."""
+    """Yield the layers in order, each as soon as it is there."""
     workbench.store.start(missing_downloads(recipes, workbench.store))
     # More layers than cores would only delay the lowest, which Docker needs first.
     pool = ThreadPoolExecutor(min(max(os.cpu_count() or 1, 2), _MOST_AT_ONCE))
@@ -58,13 +60,13 @@ def pack_one(recipe: Recipe, workbench: Workbench) -> Layer:
 
     layer = workbench.store.remember(recipe.key, make, shared=True).as_layer(recipe.name)
     if not layer.cached:
-        listing.paths(layer, workbench.store)  # Now, while the system still has the file in memory.
+        layer_paths(layer, workbench.store)  # Now, while the system still has the file in memory.
     return layer
 
 
 @contextmanager
 def staged(recipe: Recipe, workbench: Workbench) -> Iterator[list[Entry]]:
-    """The recipe's entries, whose files last until the block ends."""
+    """Yield the recipe's entries, whose files last until the block ends."""
     stage = Path(tempfile.mkdtemp(dir=workbench.folder))
     try:
         entries: list[Entry] = []
@@ -74,3 +76,31 @@ def staged(recipe: Recipe, workbench: Workbench) -> Iterator[list[Entry]]:
         yield entries
     finally:
         remove_tree(stage)
+
+
+def layer_paths(layer: Layer, store: Store) -> list[str]:
+    """The layer's paths. A folder's ends with a slash."""
+
+    def write(out: BinaryIO) -> None:
+        members = tar_index.members(layer.path)
+        out.write(canonical_json([one.name.rstrip("/") + "/" * one.isdir() for one in members]))
+
+    listed: list[str] = json.loads(
+        store.remember(input_key("listing", layer.sha256), write).path.read_bytes()
+    )
+    return listed
+
+
+def warn_of_overlaps(layers: Sequence[Layer], store: Store) -> None:
+    owners: dict[str, str] = {}
+    overlaps = defaultdict(list)
+    for layer in layers:
+        for path in layer_paths(layer, store):
+            if path in owners and not path.endswith(_MEANT_TO_OVERLAP):
+                overlaps[owners[path], layer.name].append(path)
+            owners[path] = layer.name
+    for (lower, upper), shared in overlaps.items():
+        log.warning(
+            "the layers %s and %s both hold %d path(s), and %s wins: %s",
+            *(lower, upper, len(shared), upper, ", ".join(f"/{path}" for path in shared[:3])),
+        )

@@ -5,16 +5,15 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
-from trtstack.layers import listing, packing, scratch
+from trtstack.layers import packing, scratch
 from trtstack.layers.archives import archive_parts
 from trtstack.layers.assignment import ORDER
 from trtstack.layers.conda import conda_parts
 from trtstack.layers.files.own_files import HOME
 from trtstack.layers.image_config import ImageSettings, assemble
-from trtstack.layers.recipe import Part, Recipe
+from trtstack.layers.recipe import Part, Recipe, Workbench
 from trtstack.layers.variables import Search, Variables, search_order, stack_variables
 from trtstack.layers.wheels import wheel_parts
-from trtstack.layers.workbench import Workbench
 from trtstack.lock import sources
 from trtstack.lock.image_formats import IMAGE_FORMATS, ImageFormat
 from trtstack.lock.model import Lock
@@ -144,7 +143,7 @@ class LayerPlan:
         if not self.search.has_globs:
             return self.search
         top = f"{self.target.system.top}/"
-        paths = (path for layer in layers for path in listing.paths(layer, store))
+        paths = (path for layer in layers for path in packing.layer_paths(layer, store))
         return self.search.expanded(p[len(top) : -1] for p in paths if p.endswith("/"))
 
     def builder_image(self, store: Store) -> Image:

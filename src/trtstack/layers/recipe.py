@@ -1,13 +1,60 @@
 """How to make one layer. Writing a recipe needs no download; following it does."""
 
+import threading
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeVar, cast
 
 from trtstack.files import input_key
 from trtstack.layers.entries import Entry
-from trtstack.layers.workbench import Workbench
+from trtstack.lock.model import Lock
+from trtstack.lock.pins import CondaPackage
+from trtstack.manifest.model import Target
+from trtstack.oci.image import Image
 from trtstack.store.model import Download
+from trtstack.store.store import Store
+
+T = TypeVar("T")
+
+
+@dataclass
+class Workbench:
+    """What the parts of one build share while they are being made."""
+
+    store: Store
+    target: Target
+    lock: Lock
+    root: str
+    """<root> as programs will see it: the image's, or an export's folder."""
+    folder: Path
+    """Lasts until the last layer is packed."""
+    closing: ExitStack
+    base: Image | None = None
+    promises: bool = False
+    """Whether a part may give entries that are only `Promised`."""
+    _guard: threading.Lock = field(default_factory=threading.Lock)
+    _making: threading.RLock = field(default_factory=threading.RLock)
+    _made: dict[str, object] = field(default_factory=dict)
+
+    def package_file(self, package: CondaPackage) -> Path:
+        """Link the package under its own name, from which rattler tells its format."""
+        blob = self.store.get(package.download)
+        named = self.folder / "packages" / package.platform / package.file
+        with self._guard:
+            if not named.exists():
+                named.parent.mkdir(parents=True, exist_ok=True)
+                self.store.link(blob.path, named)
+        return named
+
+    def once(self, name: str, make: Callable[[], T]) -> T:
+        """Make something that several steps share, such as a sandbox, on first need."""
+        with self._making:
+            if name not in self._made:
+                self._made[name] = make()
+        return cast(T, self._made[name])
+
 
 Maker = Callable[[Workbench, Path], Iterable[Entry]]
 """Gets the shared tools, and an empty folder that lasts until its entries are packed."""

@@ -3,16 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from trtstack.errors import BadInput
 from trtstack.layers.conda import package_files
 from trtstack.layers.entries import Entry, text_entry
-from trtstack.layers.recipe import Part
-from trtstack.layers.workbench import Workbench
+from trtstack.layers.recipe import Part, Workbench
 from trtstack.lock.model import Lock
-from trtstack.lock.pins import CondaPackage
 from trtstack.platforms import Platform
 
 PASSWD = "root:x:0:0:root:/root:/bin/bash\nnobody:x:65534:65534:nobody:/:/bin/false\n"
@@ -46,35 +43,28 @@ def part(lock: Lock, platform: Platform, top: str) -> Part:
             "Set `base: scratch` in the manifest, and lock again.",
         )
     sysroot, *programs = (found[name] for name in names)
+
+    def make(workbench: Workbench, _folder: Path) -> Iterable[Entry]:
+        yield from FOLDERS.values()
+        yield from (text_entry(path, text) for path, text in _SETTINGS.items())
+        for entry in package_files.read(workbench.package_file(sysroot), _GLIBC):
+            path = entry.path.partition("/sysroot/")[2]
+            yield replace(entry, path=path.replace("usr/lib64/locale/", "usr/lib/locale/"))
+        if platform.machine == "aarch64":
+            yield Entry("lib/ld-linux-aarch64.so.1", link="../lib64/ld-linux-aarch64.so.1")
+        for bundle in ("etc/ssl/certs/ca-certificates.crt", "etc/ssl/cert.pem"):
+            yield Entry(bundle, link=f"/{top}/env/ssl/cacert.pem")
+        files = (file for p in programs for file in package_files.names(workbench.package_file(p)))
+        names = [file.removeprefix("bin/") for file in files if re.fullmatch("bin/[^/]+", file)]
+        for folder in ("bin", "usr/bin"):
+            yield Entry(f"{folder}/sh", link=f"/{top}/env/bin/bash")
+            yield from (Entry(f"{folder}/{name}", link=f"/{top}/env/bin/{name}") for name in names)
+
     return Part(
         layer="base",
         holds=(f"glibc {sysroot.version}",),
         inputs=("scratch", [found[name].sha256 for name in names], top),
-        make=partial(_entries, sysroot, programs, platform, top),
+        make=make,
         downloads=tuple(package.download for package in found.values()),
         image_only=True,
     )
-
-
-def _entries(
-    sysroot: CondaPackage,
-    programs: list[CondaPackage],
-    platform: Platform,
-    top: str,
-    workbench: Workbench,
-    _folder: Path,
-) -> Iterable[Entry]:
-    yield from FOLDERS.values()
-    yield from (text_entry(path, text) for path, text in _SETTINGS.items())
-    for entry in package_files.read(workbench.package_file(sysroot), _GLIBC):
-        path = entry.path.partition("/sysroot/")[2]
-        yield replace(entry, path=path.replace("usr/lib64/locale/", "usr/lib/locale/"))
-    if platform.machine == "aarch64":
-        yield Entry("lib/ld-linux-aarch64.so.1", link="../lib64/ld-linux-aarch64.so.1")
-    for bundle in ("etc/ssl/certs/ca-certificates.crt", "etc/ssl/cert.pem"):
-        yield Entry(bundle, link=f"/{top}/env/ssl/cacert.pem")
-    files = (file for p in programs for file in package_files.names(workbench.package_file(p)))
-    names = [file.removeprefix("bin/") for file in files if re.fullmatch("bin/[^/]+", file)]
-    for folder in ("bin", "usr/bin"):
-        yield Entry(f"{folder}/sh", link=f"/{top}/env/bin/bash")
-        yield from (Entry(f"{folder}/{name}", link=f"/{top}/env/bin/{name}") for name in names)

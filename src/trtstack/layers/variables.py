@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from trtstack.layers.files import certificates, own_files
-from trtstack.layers.listing import matching_folders
+from trtstack.layers.entries import matching_folders
+from trtstack.layers.files import own_files
 from trtstack.layers.recipe import Part
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Target
@@ -123,7 +123,7 @@ def own_variables(target: Target, stack: Variables, root: str) -> Variables:
     system = target.system
     paths, values = {}, {}
     if own_files.adds_certificates(target):
-        values = dict.fromkeys(_CA_VARIABLES, system.path(certificates.BUNDLE, root))
+        values = dict.fromkeys(_CA_VARIABLES, system.path(own_files.CA_BUNDLE, root))
     for name, value in target.env.items():
         if name in stack.paths:
             itself = ("", f"${name}", f"${{{name}}}", f"%{name}%")

@@ -16,15 +16,12 @@ def mount(store: Store) -> Mount:
     return Mount(store.folder("ccache"), _PLACE, writable=True)
 
 
-def compilers_key(plan: LayerPlan) -> str:
-    return input_key([recipe.key for recipe in plan.builder if recipe.name.startswith(_COMPILERS)])
-
-
 def variables(plan: LayerPlan) -> dict[str, str]:
+    compilers = [recipe.key for recipe in plan.builder if recipe.name.startswith(_COMPILERS)]
     return {
         "CCACHE_DIR": _PLACE,
         # Every file in an image has the same time, and nvcc is only the first of several programs.
-        "CCACHE_COMPILERCHECK": f"string:{compilers_key(plan)}",
+        "CCACHE_COMPILERCHECK": f"string:{input_key(compilers)}",
         # nvcc preprocesses once for each SM and once for the host, and `nvcc -E` shows one pass.
         "CCACHE_DEPEND": "1",
     }

@@ -13,10 +13,17 @@ from trtstack.fetch.git_remote import OWN_REPOSITORY
 from trtstack.files import decode_text
 from trtstack.layers.entries import Entry, disk_entry
 
+log = logging.getLogger(__name__)
+
 MOST_FILES = 100_000
 MOST_BYTES = 5 * 10**9
 
 _BUILD_TREE_MARKS = ("CMakeCache.txt", "pyvenv.cfg")
+_PATH = re.compile(r'^\s*path\s*=\s*"?(.+?)"?\s*$', re.MULTILINE)
+_FIX = (
+    "Run `git submodule update --init --recursive` there. A zip from GitHub has no submodules:"
+    " use `git clone --recursive`."
+)
 
 
 def require_project(folder: Path) -> None:
@@ -101,15 +108,6 @@ def _outputs(folder: Path, names: list[str]) -> tuple[str, ...]:
             ]
             found.append(f"{workspace}trtstack.yaml/")
     return tuple(found)
-
-
-log = logging.getLogger(__name__)
-
-_PATH = re.compile(r'^\s*path\s*=\s*"?(.+?)"?\s*$', re.MULTILINE)
-_FIX = (
-    "Run `git submodule update --init --recursive` there. A zip from GitHub has no submodules:"
-    " use `git clone --recursive`."
-)
 
 
 def require_submodules(folder: Path, needed: tuple[str, ...] | None) -> None:

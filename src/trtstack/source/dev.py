@@ -14,10 +14,17 @@ from trtstack.layers.tar import write_folder
 from trtstack.manifest.model import Build, Oss
 from trtstack.sandbox.model import Invocation, Mount, working_mount
 from trtstack.sandbox.select import image_sandbox
-from trtstack.source import ccache, scripts
+from trtstack.source import ccache
 from trtstack.source.checkout import require_project, require_submodules
 from trtstack.source.inputs import needed_downloads, tool_entries, tools_key
-from trtstack.source.plan import SourceBuild, oss_build, source_builds, user_build
+from trtstack.source.plan import (
+    SourceBuild,
+    environment,
+    oss_build,
+    source_builds,
+    tensorrt_folders,
+    user_build,
+)
 from trtstack.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -66,11 +73,11 @@ def develop(
         write_folder(tool_entries(build, needed, store), lasting / _WORK)
 
     work = f"{BINARY}/{_WORK}"
-    script = scripts.environment(build.name, work, plan.target, plan.lock)
+    script = environment(build.name, work, plan.target, plan.lock)
     env = {name: value for name, value in plan.target.env.items() if not name.endswith("PATH")}
     env |= ccache.variables(plan) | {
         "GPU_ARCHS": " ".join(map(str, build.gpu_archs)),
-        "TRT_LIB_DIR": plan.target.system.path(scripts.tensorrt_folders(plan.target).libraries),
+        "TRT_LIB_DIR": plan.target.system.path(tensorrt_folders(plan.target).libraries),
         "TRTSTACK_DEV_SOURCE": mounted.target,
         "TRTSTACK_DEV_BINARY": BINARY,
         "TRTSTACK_DEV_SETTINGS": settings,

@@ -1,7 +1,11 @@
-"""Reads a build's log for how far it is, and for why it failed."""
+"""Keeps a build's log, and reads it for how far it is, and for why it failed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from trtstack import progress
 
 _STEP = re.compile(r"\[(\d+)/(\d+)\] ")
 _ERROR = re.compile(
@@ -34,6 +38,25 @@ _FIXES = (
     (r"Killed signal|died due to signal 9", "The compiler ran out of memory. Give it more."),
     (r"No tests were found", "Add a test with add_test(), or take out `test: true`."),
 )
+
+
+@contextmanager
+def follow_log(label: str, log_file: Path) -> Iterator[tuple[list[str], Callable[[str], None]]]:
+    """Yield a build's lines so far, and a function that logs one more and shows its progress."""
+    log_file.parent.mkdir(parents=True, exist_ok=True)
+    lines: list[str] = []
+    with (
+        log_file.open("w", encoding="utf-8", buffering=1) as kept,
+        progress.track(label, "steps") as update,
+    ):
+
+        def follow(line: str) -> None:
+            lines.append(line)
+            kept.write(f"{line}\n")
+            if step := read_progress(line):
+                update(*step)
+
+        yield lines, follow
 
 
 def read_progress(line: str) -> tuple[int, int] | None:

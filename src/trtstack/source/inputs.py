@@ -1,15 +1,16 @@
 """Everything that one build reads: its script, its options, the driver and the source."""
 
 import tarfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from trtstack import platforms
+from trtstack import platforms, process
 from trtstack.errors import BadInput, Unreachable
 from trtstack.fetch import git
-from trtstack.files import input_key, sha256_file
+from trtstack.fetch.git_remote import OWN_REPOSITORY
+from trtstack.files import decode_text, input_key, sha256_file
 from trtstack.layers.archives.unpack import move_under, unpack, without_links
 from trtstack.layers.entries import FILE, PROGRAM, Entry, text_entry, tree_entries
 from trtstack.layers.tar import write_folder, write_tar
@@ -17,9 +18,7 @@ from trtstack.lock import sources
 from trtstack.lock.pins import GitPin
 from trtstack.manifest.model import Oss
 from trtstack.source.checkout import checkout_entries, require_submodules
-from trtstack.source.patches import apply_patches, read_patch
-from trtstack.source.plan import SourceBuild
-from trtstack.source.scripts import work_folder
+from trtstack.source.plan import SourceBuild, work_folder
 from trtstack.store.model import Download
 from trtstack.store.store import Store
 
@@ -129,3 +128,33 @@ def _source(build: SourceBuild, store: Store, scratch: Path) -> list[Entry]:
             "Name a repository whose top folder is a CMake project.",
         )
     return entries
+
+
+def read_patch(path: Path) -> bytes:
+    """Read a patch as git wrote it, whatever a shell or an editor then did to the file."""
+    if not path.is_file():
+        raise BadInput(f"the patch {path} is not a file", "Correct its path in `oss.patches`.")
+    try:  # A patch to a file in a legacy code page keeps those bytes.
+        raw = decode_text(path.read_bytes(), "surrogateescape").encode(errors="surrogateescape")
+    except UnicodeError:
+        raise BadInput(f"the patch {path} is not whole text", "Save it again, as UTF-8.") from None
+    # A patch to a CRLF file has bare line feeds in its headers, and must stay as it is.
+    if raw.count(b"\n") == raw.count(b"\r\n"):
+        raw = raw.replace(b"\r\n", b"\n")
+    return raw if raw.endswith(b"\n") else raw + b"\n"
+
+
+def apply_patches(patches: Iterable[Path], source: Path) -> None:
+    """Apply each patch to `source`, which is a scratch folder's only child."""
+    # Inside some repository, git would take paths from that one's top, and skip them in silence.
+    env = OWN_REPOSITORY | {"GIT_CEILING_DIRECTORIES": str(source.resolve().parent)}
+    copy = source.with_name("patch")
+    for patch in patches:
+        copy.write_bytes(read_patch(patch))
+        git = ["git", "-c", "core.autocrlf=false", "apply", "--whitespace=nowarn"]
+        done = process.run([*git, "--ignore-whitespace", copy], cwd=source, env=env, check=False)
+        if done.status:
+            raise BadInput(
+                f"the patch {patch} does not apply:\n{done.tail()}",
+                "Make it again with `git diff` at the top of a checkout of the locked commit.",
+            )

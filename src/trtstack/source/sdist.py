@@ -10,28 +10,27 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from trtstack import progress
 from trtstack.errors import Failed
-from trtstack.files import MTIME, input_key, write_file
+from trtstack.files import MTIME, input_key
 from trtstack.layers.archives.unpack import move_under, unpack
 from trtstack.layers.conda.bytecode import python_inputs
 from trtstack.layers.entries import FILE, Entry, text_entry
 from trtstack.layers.plan import LayerPlan
-from trtstack.layers.recipe import Part
+from trtstack.layers.recipe import Part, Workbench
 from trtstack.layers.tar import write_folder
 from trtstack.layers.wheels.wheel_parts import installed_entries
-from trtstack.layers.workbench import Workbench
 from trtstack.lock.model import Lock
 from trtstack.lock.pins import Sdist
 from trtstack.sandbox.model import Invocation, Mount
 from trtstack.sandbox.select import image_sandbox
-from trtstack.source import scripts
+from trtstack.source.diagnosis import follow_log
 from trtstack.source.inputs import driver_entries, for_this_disk
+from trtstack.source.plan import environment, work_folder
 from trtstack.store.store import Store
 
 _FORMAT = 1
 _NAME = "sdist"
-_WORK = scripts.work_folder(_NAME)
+_WORK = work_folder(_NAME)
 # pip's own isolation would put a random folder's name into compiled files, and hide the stack's
 # packages from projects that compile against them.
 _BUILD = f"""\
@@ -85,7 +84,7 @@ def _key(sdist: Sdist, plan: LayerPlan) -> str:
 
 
 def _tools(sdist: Sdist, plan: LayerPlan) -> list[Entry]:
-    script = scripts.environment(_NAME, _WORK, plan.target, plan.lock) + _BUILD
+    script = environment(_NAME, _WORK, plan.target, plan.lock) + _BUILD
     if requires := [f"requires/{wheel.file}" for wheel in sdist.build_requires]:
         script += f"python -m pip install --quiet --ignore-installed {shlex.join(requires)}\n"
     if sms := plan.target.gpu_archs:
@@ -120,11 +119,9 @@ def _build(sdist: Sdist, plan: LayerPlan, store: Store, log_file: Path, out: Bin
     with store.scratch() as work, image_sandbox(plan.builder_image(store), store) as sandbox:
         _lay_out(sdist, plan, store, work)
         mounts = [Mount(work, _WORK, writable=True)]
-        lines: list[str] = []
-        invocation = Invocation(["bash", f"{_WORK}/build.sh"], mounts, on_line=lines.append)
-        with progress.track(f"building {name}", "steps"):
+        with follow_log(f"building {name}", log_file) as (lines, follow):
+            invocation = Invocation(["bash", f"{_WORK}/build.sh"], mounts, on_line=follow)
             status = sandbox.run(invocation).status
-        write_file(log_file, "".join(f"{line}\n" for line in lines))
         if status:
             raise _failure(name, lines, log_file)
         with next((work / "wheel").glob("*.whl")).open("rb") as wheel:

@@ -2,14 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterable
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from trtstack.files import write_file
 from trtstack.image.plan import ImagePlan
 from trtstack.image.templating import fill
 from trtstack.image.windows import quoting
-from trtstack.image.windows.environment import SEARCH_PATHS, Environment
+from trtstack.image.windows.environment import SEARCH_PATHS, Environment, environment
+from trtstack.layers.variables import search_order
 from trtstack.tensorrt.install import Folders
 
 _LINKED = re.compile(
@@ -17,26 +19,23 @@ _LINKED = re.compile(
 )
 
 
-def write(plan: ImagePlan, env: Environment, paths: Iterable[str], folder: Path) -> None:
+def write(plan: ImagePlan, paths: list[str], with_compilers: bool, folder: Path) -> None:
     """Write the activation scripts, and for compilers a property sheet and CMake presets.
 
-    `paths` are the files under <root>, of which the property sheet names a few.
+    `paths` are all that is under <root>. A folder's ends with a slash.
     """
-    write_script(
-        folder / "activate.ps1",
-        fill("activate.ps1", quoting.FILTERS, env=env, restored=SEARCH_PATHS),
-    )
-    write_file(folder / "activate.bat", _batch(env).replace("\n", "\r\n"))
+    search = search_order(plan.target, plan.layers.parts) if with_compilers else plan.layers.search
+    found = search.expanded(path[:-1] for path in paths if path.endswith("/"))
+    env = environment(plan, found, with_compilers)
+    render = partial(fill, filters=quoting.FILTERS, env=env, restored=SEARCH_PATHS)
+    write_script(folder / "activate.ps1", render("activate.ps1"))
+    texts = [*env.values.values(), *chain.from_iterable(env.paths.values())]
+    batch = render("activate.bat", utf8=not all(text.isascii() for text in texts))
+    write_file(folder / "activate.bat", batch.replace("\n", "\r\n"))
     if "INCLUDE" not in env.paths:
         return
     libraries = sorted(path.rpartition("/")[2] for path in paths if _LINKED.fullmatch(path))
-    sheet = fill(
-        "trtstack.props",
-        quoting.FILTERS,
-        env=env,
-        libraries=libraries,
-        gpu_archs=plan.target.gpu_archs,
-    )
+    sheet = render("trtstack.props", libraries=libraries, gpu_archs=plan.target.gpu_archs)
     write_file(folder / "trtstack.props", sheet)
     write_file(folder / "CMakePresets.json", json.dumps(_presets(plan, env), indent=2) + "\n")
 
@@ -44,12 +43,6 @@ def write(plan: ImagePlan, env: Environment, paths: Iterable[str], folder: Path)
 def write_script(path: Path, text: str) -> None:
     """Write a PowerShell script, with the byte order mark that version 5 needs to read UTF-8."""
     write_file(path, text.encode("utf-8-sig"))
-
-
-def _batch(env: Environment) -> str:
-    texts = [*env.values.values(), *(folder for paths in env.paths.values() for folder in paths)]
-    utf8 = not all(text.isascii() for text in texts)
-    return fill("activate.bat", quoting.FILTERS, env=env, restored=SEARCH_PATHS, utf8=utf8)
 
 
 def _presets(plan: ImagePlan, env: Environment) -> object:

@@ -3,23 +3,76 @@
 import logging
 from pathlib import Path
 
-from trtstack import platforms, process, progress
+from trtstack import platforms, process
 from trtstack.errors import Failed
 from trtstack.image.plan import ImagePlan
 from trtstack.image.windows.activation import write_script
+from trtstack.layers.archives.unpack import move_under, without_links
 from trtstack.layers.tar import write_folder
-from trtstack.source.windows import build_sources_script, source_entries
+from trtstack.source.diagnosis import follow_log
+from trtstack.source.inputs import input_entries
 from trtstack.store.store import Store
 
 log = logging.getLogger(__name__)
 
 SCRIPT = "build-sources.ps1"
+_SOURCES = "sources"
+
+# The names are ASCII letters, digits and ._- by the manifest's rules, and the SMs are numbers.
+_SCRIPT = """\
+# Written by trtstack. Compiles the projects in the `{sources}` folder beside this script, and
+# installs each into the folder of its name under Root.
+param(
+    [string] $Root,
+    [string] $GpuArchs = '{sms}'
+)
+$ErrorActionPreference = 'Stop'
+
+if (-not $Root) {{ $Root = $PSScriptRoot }}
+$Root = (Resolve-Path -LiteralPath $Root).ProviderPath
+$activate = [IO.Path]::Combine($Root, 'activate.ps1')
+if (Test-Path -LiteralPath $activate) {{ . $activate }}
+
+function Find-Tool([string] $Name, [string] $Fix) {{
+    $found = Get-Command $Name -CommandType Application -ErrorAction SilentlyContinue
+    if (-not $found) {{ throw "$Name is not on PATH. $Fix" }}
+    @($found)[0].Source
+}}
+
+$null = Find-Tool cl 'Install the C++ workload of Visual Studio or of its Build Tools.'
+$cmake = Find-Tool cmake 'Export the stack again.'
+$env:CC = $env:CXX = $env:CC_FOR_BUILD = $env:CXX_FOR_BUILD = 'cl'
+{cuda}$env:GPU_ARCHS = $GpuArchs
+$env:TRTSTACK_ROOT = $Root
+$env:TRTSTACK_MACHINE = 'x86_64'
+$env:CMAKE_POLICY_VERSION_MINIMUM = '3.5'
+
+foreach ($name in @({names})) {{
+    Write-Host "Building $name"
+    $env:TRTSTACK_BUILD = $name
+    & $cmake -P ([IO.Path]::Combine($PSScriptRoot, '{sources}', $name, 'driver', 'build.cmake'))
+    if ($LASTEXITCODE -ne 0) {{ throw "$name did not build. Its first error is above." }}
+}}
+"""
+_CUDA = """\
+$env:CUDACXX = (Find-Tool nvcc 'Export the stack again.').Replace('\\', '/')
+$env:CUDA_PATH = [IO.Path]::GetDirectoryName([IO.Path]::GetDirectoryName($env:CUDACXX))
+"""
 
 
 def write(plan: ImagePlan, store: Store, folder: Path) -> None:
-    write_script(folder / SCRIPT, build_sources_script(plan.builds, plan.target))
-    with source_entries(plan.builds, store) as entries:
-        write_folder(entries, folder)
+    """Write the script, for Windows PowerShell 5.1 and later, and the sources beside it."""
+    script = _SCRIPT.format(
+        sources=_SOURCES,
+        sms=plan.gpu_archs,
+        cuda=_CUDA if plan.target.cuda else "",
+        names=", ".join(f"'{build.name}'" for build in plan.builds),
+    )
+    write_script(folder / SCRIPT, script)
+    for build in plan.builds:
+        with input_entries(build, store) as entries:
+            own = [entry for entry in without_links(entries) if entry.path != "build.sh"]
+            write_folder(move_under(own, f"{_SOURCES}/{build.name}"), folder)
 
 
 def compile_in(plan: ImagePlan, root: Path) -> None:
@@ -31,15 +84,8 @@ def compile_in(plan: ImagePlan, root: Path) -> None:
         return
     log_path = root / "build-sources.log"
     shell = ["powershell", "-NoLogo", "-NoProfile", "-ExecutionPolicy", "Bypass"]
-    with (
-        progress.track(f"compiling {names}", "steps"),
-        log_path.open("w", encoding="utf-8", buffering=1) as whole,
-    ):
-
-        def record(line: str) -> None:
-            whole.write(f"{line}\n")
-
-        done = process.run([*shell, "-File", root / SCRIPT], on_line=record, check=False)
+    with follow_log(f"compiling {names}", log_path) as (_, follow):
+        done = process.run([*shell, "-File", root / SCRIPT], on_line=follow, check=False)
     if done.status:
         raise Failed(
             f"the stack is exported, but {SCRIPT} failed:\n{done.tail()}",

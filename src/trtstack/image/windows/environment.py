@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from trtstack.compat.versions import series
 from trtstack.image.plan import ImagePlan
-from trtstack.layers.variables import Search, own_variables, search_order, stack_variables
+from trtstack.layers.variables import Search, own_variables, stack_variables
 from trtstack.platforms import WIN_64
 from trtstack.tensorrt.providers import folders_of
 
@@ -21,10 +21,6 @@ class Environment:
     values: dict[str, str]
     toolset: str | None
     """The MSVC toolset to select, where the stack compiles."""
-
-
-def search(plan: ImagePlan, with_compilers: bool) -> Search:
-    return search_order(plan.target, plan.layers.parts) if with_compilers else plan.layers.search
 
 
 def toolset(plan: ImagePlan) -> str | None:

@@ -10,8 +10,8 @@ from trtstack.files import write_file
 from trtstack.image.plan import ImagePlan
 from trtstack.image.templating import fill
 from trtstack.image.windows import activation, build_tools, compiling, quoting
-from trtstack.image.windows.environment import ROOT, environment, search, toolset
-from trtstack.layers import listing
+from trtstack.image.windows.environment import ROOT, environment, toolset
+from trtstack.layers import packing
 from trtstack.oci.image import Layer
 from trtstack.platforms import WIN_64
 from trtstack.store.store import Store
@@ -37,11 +37,11 @@ def finish_context(
 ) -> None:
     write_file(folder / "Dockerfile", dockerfile(plan))
     top = f"{WIN_64.top}/"
-    listed = (path for layer in layers for path in listing.paths(layer, store))
+    listed = (path for layer in layers for path in packing.layer_paths(layer, store))
     paths = [path.removeprefix(top) for path in listed if path.startswith(top)]
-    _write_activation(plan, paths, plan.target.role == "devel", folder / "activation")
+    activation.write(plan, paths, plan.target.role == "devel", folder / "activation")
     if plan.builds:
-        _write_activation(plan, paths, True, folder / "build-activation")
+        activation.write(plan, paths, True, folder / "build-activation")
         compiling.write(plan, store, folder / "build")
 
 
@@ -52,12 +52,6 @@ def export_root(out: Path) -> str:
 
 def finish_export(plan: ImagePlan, store: Store, folder: Path, root: str) -> None:
     paths = [p.relative_to(folder).as_posix() + "/" * p.is_dir() for p in folder.rglob("*")]
-    _write_activation(plan, paths, plan.target.role == "devel" or bool(plan.builds), folder)
+    activation.write(plan, paths, plan.target.role == "devel" or bool(plan.builds), folder)
     if plan.builds:
         compiling.write(plan, store, folder)
-
-
-def _write_activation(plan: ImagePlan, paths: list[str], with_compilers: bool, to: Path) -> None:
-    """Write the scripts for these paths under <root>. A folder's ends with a slash."""
-    found = search(plan, with_compilers).expanded(path[:-1] for path in paths if path.endswith("/"))
-    activation.write(plan, environment(plan, found, with_compilers), paths, to)

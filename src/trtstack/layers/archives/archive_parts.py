@@ -12,12 +12,10 @@ from trtstack.files import input_key
 from trtstack.layers.archives import redist
 from trtstack.layers.archives.unpack import move_under, rearrange, unpack, without_links
 from trtstack.layers.conda.bytecode import python_inputs
-from trtstack.layers.entries import Entry
-from trtstack.layers.listing import matching_folders
-from trtstack.layers.recipe import Maker, Part
+from trtstack.layers.entries import Entry, matching_folders
+from trtstack.layers.recipe import Maker, Part, Workbench
 from trtstack.layers.tar import with_folders, write_tar
 from trtstack.layers.wheels.wheel_parts import installed_entries
-from trtstack.layers.workbench import Workbench
 from trtstack.lock.image_formats import IMAGE_FORMATS
 from trtstack.lock.model import Lock
 from trtstack.lock.pins import ArchivePin

@@ -10,7 +10,7 @@ from trtstack import process
 from trtstack.compat.versions import parts
 from trtstack.layers.conda.staging import locked_python
 from trtstack.layers.entries import FILE, Entry
-from trtstack.layers.workbench import Workbench
+from trtstack.layers.recipe import Workbench
 from trtstack.lock.model import Lock
 from trtstack.platforms import PLATFORMS, runs_here
 

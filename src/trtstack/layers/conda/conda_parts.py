@@ -13,8 +13,7 @@ from trtstack.layers.assignment import conda_layer, library_links
 from trtstack.layers.conda import package_files, staging
 from trtstack.layers.conda.bytecode import python_inputs, with_bytecode
 from trtstack.layers.entries import FILE, BrokenPromise, Entry, disk_entry
-from trtstack.layers.recipe import Part
-from trtstack.layers.workbench import Workbench
+from trtstack.layers.recipe import Part, Workbench
 from trtstack.lock.model import Lock
 from trtstack.lock.pins import CondaPackage
 

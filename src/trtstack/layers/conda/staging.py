@@ -6,19 +6,17 @@ its threads. So such packages are installed apart, and merged here.
 
 import logging
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from trtstack.layers.entries import Entry, parents
-from trtstack.layers.workbench import Workbench
+from trtstack.layers.recipe import Workbench
 from trtstack.lock.pins import CondaPackage
 from trtstack.oci import overlay
 
 log = logging.getLogger(__name__)
-
 
 # Enough to start the interpreter and compile.
 _INTERPRETER = {"python", "libpython", "libgcc", "libzlib", "ucrt", "vc14_runtime"}
@@ -42,14 +40,13 @@ def install(
 def locked_python(workbench: Workbench) -> Path:
     """The lock's Python, installed on first need so that it runs on this machine."""
 
-    @contextmanager
-    def staged() -> Iterator[Path]:
+    def install_python() -> Path:
         stage = workbench.folder / "python"
         own = (p for p in workbench.lock.conda if p.platform == workbench.lock.platform)
         install((p for p in own if p.name in _INTERPRETER), stage, str(stage), workbench)
-        yield stage / workbench.target.system.python
+        return stage / workbench.target.system.python
 
-    return workbench.open_once("python", staged)
+    return workbench.once("python", install_python)
 
 
 def intruders(listed: Mapping[str, list[dict[str, Any]] | None]) -> set[str]:

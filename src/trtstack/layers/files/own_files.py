@@ -1,6 +1,7 @@
-"""The `files` layer: the manifest's own files, its working folder and its user's account."""
+"""The `files` layer: the manifest's own files, its working folder, its user's account and CAs."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -8,14 +9,19 @@ from pathlib import Path
 
 from trtstack.errors import BadInput
 from trtstack.files import sha256_file
-from trtstack.layers.entries import Entry, disk_entry, text_entry
-from trtstack.layers.files import certificates
+from trtstack.layers.conda import package_files
+from trtstack.layers.entries import FILE, Entry, disk_entry, text_entry, tree_entries
 from trtstack.layers.files.base_files import BaseFiles
-from trtstack.layers.recipe import Part
-from trtstack.layers.workbench import Workbench
+from trtstack.layers.recipe import Part, Workbench
 from trtstack.lock.model import Lock
+from trtstack.lock.pins import CondaPackage
 from trtstack.manifest.model import Target
 
+HOME = "home/trtstack"
+_FIRST_ID = 1000
+CA_BUNDLE = "ssl/ca-bundle.crt"
+_CA_FOLDER = "usr/local/share/ca-certificates/"
+"""Where `files` puts the user's own certificates."""
 # What tools leave beside sources differs from machine to machine.
 _LITTER = {".git", "__pycache__", ".DS_Store", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
 
@@ -28,7 +34,7 @@ def _destination(place: str) -> str:
 
 def adds_certificates(target: Target) -> bool:
     places = target.files.values()
-    return any(f"{_destination(place)}/".startswith(certificates.FOLDER) for place in places)
+    return any(f"{_destination(place)}/".startswith(_CA_FOLDER) for place in places)
 
 
 def holds(target: Target) -> tuple[str, ...]:
@@ -43,7 +49,7 @@ def holds(target: Target) -> tuple[str, ...]:
 def part(target: Target, lock: Lock) -> Part:
     """The layer's one part. This reads every file, since their contents are the inputs."""
     copied = list(_read_files(target))
-    public = certificates.packages(lock)
+    public = _public_certificates(lock)
     return Part(
         layer="files",
         holds=holds(target),
@@ -75,19 +81,13 @@ def _read_files(target: Target) -> Iterator[Entry]:
         path = _destination(place)
         if not source.is_dir() and (place.endswith(("/", "\\")) or not path):
             path = f"{path}/{source.name}".lstrip("/")
-        yield from _tree(source.resolve(), path)
-
-
-def _tree(source: Path, path: str) -> Iterator[Entry]:
-    entry = disk_entry(source, path)
-    if isinstance(entry.content, Path) and not source.is_file():
-        raise BadInput(f"{source} is not a regular file", "Leave it out of `files`.")
-    if path:
-        yield entry
-    if entry.is_folder:
-        for child in sorted(source.iterdir()):
-            if child.name not in _LITTER:
-                yield from _tree(child, f"{path}/{child.name}".lstrip("/"))
+        top = disk_entry(source.resolve(), path)
+        inner = tree_entries(source.resolve(), path, _LITTER) if top.is_folder else ()
+        for entry in (top, *inner):
+            if isinstance(entry.content, Path) and not entry.content.is_file():
+                raise BadInput(f"{entry.content} is not a regular file", "Leave it out of `files`.")
+            if entry.path:
+                yield entry
 
 
 def _entries(copied: list[Entry], workbench: Workbench, _folder: Path) -> Iterable[Entry]:
@@ -100,7 +100,7 @@ def _entries(copied: list[Entry], workbench: Workbench, _folder: Path) -> Iterab
     if target.workdir and (workdir := base.resolve(_destination(target.workdir))):
         entries.append(ours.setdefault(workdir, Entry(workdir, owner=owner)))
     if adds_certificates(target):
-        entries.append(certificates.bundle_entry(copied, workbench, base))
+        entries.append(_bundle_entry(copied, workbench, base))
     for entry in entries:
         parent, _, name = entry.path.rpartition("/")
         if entry.is_folder:
@@ -111,10 +111,6 @@ def _entries(copied: list[Entry], workbench: Workbench, _folder: Path) -> Iterab
         while folder:
             yield base.folder(folder) or ours.get(folder) or Entry(folder)
             folder = folder.rpartition("/")[0]
-
-
-HOME = "home/trtstack"
-_FIRST_ID = 1000
 
 
 def _add_account(user: str, base: BaseFiles) -> tuple[list[Entry], tuple[int, int]]:
@@ -137,3 +133,34 @@ def _with_row(table: str, name: str, rest: str) -> tuple[str, str]:
         number = next(str(n) for n in range(_FIRST_ID, 60000) if str(n) not in used)
     lines = [*table.splitlines(), f"{name}:x:{number}:{rest}"]
     return "".join(f"{line}\n" for line in lines), number
+
+
+def _public_certificates(lock: Lock) -> list[CondaPackage]:
+    return [package for package in lock.conda if package.name == "ca-certificates"][:1]
+
+
+def _bundle_entry(copied: list[Entry], workbench: Workbench, base: BaseFiles) -> Entry:
+    """One file of all the CAs that an image trusts: the base's, the lock's and the user's own."""
+    bundle = [base.text("etc/ssl/certs/ca-certificates.crt").encode()]
+    for package in _public_certificates(workbench.lock):
+        public = package_files.read(
+            workbench.package_file(package), re.compile("(Library/)?ssl/cacert.pem")
+        )
+        bundle += (entry.content for entry in public if isinstance(entry.content, bytes))
+    for entry in copied:
+        named = entry.path.startswith(_CA_FOLDER) and entry.path.endswith((".crt", ".pem", ".cer"))
+        if named and isinstance(entry.content, Path):
+            bundle.append(_pem(entry.content))
+    return Entry(f"{workbench.target.system.top}/{CA_BUNDLE}", b"\n".join(bundle), mode=FILE)
+
+
+def _pem(file: Path) -> bytes:
+    """Read a certificate as PEM. Windows exports them as DER, or as PEM with a BOM."""
+    import ssl  # noqa: PLC0415 (OpenSSL)
+
+    content = file.read_bytes()
+    if content.startswith(b"\x30\x82"):
+        return ssl.DER_cert_to_PEM_cert(content).encode()
+    if (start := content.find(b"-----BEGIN CERTIFICATE-----")) < 0:
+        raise BadInput(f"{file} holds no certificate", "Save it in PEM or DER form.")
+    return content[start:].replace(b"\r\n", b"\n")

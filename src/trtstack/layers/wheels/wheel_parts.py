@@ -9,8 +9,7 @@ from pathlib import Path
 from trtstack.layers.assignment import library_links, wheel_layer
 from trtstack.layers.conda.bytecode import python_inputs, with_bytecode
 from trtstack.layers.entries import Entry, text_entry, tree_entries
-from trtstack.layers.recipe import Part
-from trtstack.layers.workbench import Workbench
+from trtstack.layers.recipe import Part, Workbench
 from trtstack.lock.model import Lock
 from trtstack.lock.pins import Wheel
 from trtstack.platforms import PLATFORMS
