@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Options:
+    """What the flags of `build` ask of the pipeline."""
+
     locked: bool = False
     by_dockerfile: bool = False
     oci: Path | None = None

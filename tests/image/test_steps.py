@@ -2,7 +2,7 @@
 
 import io
 import tarfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 
@@ -103,3 +103,17 @@ def test_a_source_build_in_the_shared_cache_is_at_hand(tmp_path, own_store, monk
     blob = own_store.blobs.write_bytes(b"a layer")
     monkeypatch.setattr(own_store, "recall", lambda _key, shared=False: blob if shared else None)
     assert step.is_at_hand(own_store)
+
+
+def test_a_context_starts_the_compilers_downloads_with_the_rest(tmp_path, own_store, monkeypatch):
+    conda = (package("jq"), replace(package("cmake"), build_only=True))
+    lock = Lock("linux-64", conda=conda, base=BasePin("a.example/base", None))
+    plan = plan_of(tmp_path, lock, builds=[Build(name="app", path=tmp_path)])
+
+    def start(downloads):
+        raise InterruptedError(*downloads)
+
+    monkeypatch.setattr(own_store, "start", start)
+    with pytest.raises(InterruptedError) as stopped:
+        outputs.write_context(plan, own_store, tmp_path / "context")
+    assert stopped.value.args == tuple(one.download for one in conda)

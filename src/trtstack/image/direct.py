@@ -14,7 +14,7 @@ _WORTH_LOADING_AHEAD = 50_000_000
 
 
 class DirectBuilder(ExitStack):
-    """With `docker`, the lower layers are loaded there while the upper ones are being made."""
+    """Stacks layers into an image. `docker` gets the lower ones while the upper ones are made."""
 
     def __init__(self, plan: ImagePlan, store: Store, docker: Daemon | None = None) -> None:
         super().__init__()

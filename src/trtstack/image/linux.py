@@ -28,7 +28,7 @@ _UNSAFE = re.compile(r"""[:;$`'"\\&|<>()\x00-\x1f]""")
 
 
 def dockerfile(plan: ImagePlan, search: Search | None = None, base: str | None = None) -> str:
-    """Render it. `search` has the globs expanded; `base` names a local copy of the base."""
+    """Render the Dockerfile. `search` has its globs expanded; `base` names a local base."""
     search, system = search or plan.layers.search, plan.target.system
     return fill(
         "linux.Dockerfile",

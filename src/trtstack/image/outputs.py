@@ -13,13 +13,12 @@ from trtstack import progress
 from trtstack.files import atomic_folder, decode_text, write_file
 from trtstack.image import linux
 from trtstack.image.plan import ImagePlan
-from trtstack.image.steps import PackedStep, Step, make_layers, packed_step
+from trtstack.image.steps import PackedStep, make_layers
 from trtstack.image.windows import compiling
 from trtstack.image.windows import outputs as windows
 from trtstack.layers import packing
 from trtstack.layers.entries import Entry
 from trtstack.layers.files import own_files
-from trtstack.layers.recipe import Recipe
 from trtstack.layers.tar import write_folder
 from trtstack.oci.image import Layer
 from trtstack.store.store import Store
@@ -29,6 +28,8 @@ _EXPORT_MARKER = ".trtstack-export"
 
 
 class _System(Protocol):
+    """The module that writes what differs between Linux and Windows."""
+
     def dockerfile(self, plan: ImagePlan) -> str: ...
 
     def finish_context(
@@ -67,11 +68,8 @@ def write_context(plan: ImagePlan, store: Store, folder: Path, base: str | None 
     needs_base = own_files.holds(plan.target) or any(step.reads_below for step in plan.steps)
     base_image = plan.layers.base(store) if needs_base and not system.built_by_docker else None
     with plan.layers.workbench(store, base_image) as workbench:
-        made = make_layers(plan.steps, workbench, lambda step: step.stage != "compiled")
-        layers = [
-            *made.values(),
-            *packing.pack(plan.layers.compilers if plan.builds else [], workbench),
-        ]
+        steps = [*plan.steps, *plan.compilers]
+        layers = [*make_layers(steps, workbench, lambda step: step.stage != "compiled").values()]
     for layer in layers:
         store.link(layer.path, folder / "layers" / f"{layer.name}.tar")
     _SYSTEMS[system.os].finish_context(plan, layers, store, folder, base)
@@ -81,41 +79,38 @@ def write_export(plan: ImagePlan, store: Store, out: Path) -> None:
     """Install the stack in `out`, with no container."""
     out, system = out.resolve(), plan.target.system
     root, steps = _SYSTEMS[system.os].export_root(out), plan.steps
-    if system.built_by_docker and plan.builds:  # It compiles in the export itself.
-        compilers = map(packed_step, plan.layers.compilers)
-        steps = [*plan.stage("packages"), *compilers, *plan.stage("top")]
+    if system.built_by_docker:  # It compiles in the export itself.
+        steps = [*plan.stage("packages"), *plan.compilers, *plan.stage("top")]
     with (
         atomic_folder(out, _EXPORT_MARKER) as folder,
         plan.layers.workbench(store, root=root) as workbench,
     ):
         write_file(folder / _EXPORT_MARKER, "`trtstack export` replaces this folder whole.\n")
-        recipes: dict[Step, Recipe] = {
-            step: step.recipe.for_export() for step in steps if isinstance(step, PackedStep)
-        }
+        recipes = {step: step.recipe.for_export() for step in steps if isinstance(step, PackedStep)}
         store.start(download for recipe in recipes.values() for download in recipe.downloads)
         for step, recipe in recipes.items():  # Staged again, since files name their root.
             with (
                 progress.track(f"installing {step.name}", "steps"),
                 packing.staged(recipe, workbench) as entries,
             ):
-                write_folder(_under_root(entries, system.top, step), folder)
+                write_folder(_under_root(entries, system.top, step.name), folder)
         base = plan.layers.base(store) if any(step.reads_below for step in steps) else None
         with plan.layers.workbench(store, base) as as_in_image:
             made = make_layers(steps, as_in_image, lambda step: step not in recipes)
-        for step, layer in made.items():
-            for entry in _under_root(_read_layer(layer), system.top, step):
+        for layer in made.values():
+            for entry in _under_root(_read_layer(layer), system.top, layer.name):
                 write_folder([entry], folder)
         _SYSTEMS[system.os].finish_export(plan, store, folder, root)
     if system.built_by_docker:
         compiling.compile_in(plan, out)
 
 
-def _under_root(entries: Iterable[Entry], top: str, step: Step) -> Iterator[Entry]:
+def _under_root(entries: Iterable[Entry], top: str, layer: str) -> Iterator[Entry]:
     """Move entries from <root> to the top. The user's files outside it go to <root>/files."""
     for entry in entries:
         if entry.path.startswith(f"{top}/"):
             yield replace(entry, path=entry.path.removeprefix(f"{top}/"))
-        elif step.name == "files" and not entry.is_folder:
+        elif layer == "files" and not entry.is_folder:
             yield replace(entry, path=f"files/{entry.path}")
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from trtstack.image.steps import CompiledStep, Stage, Step, list_steps
+from trtstack.image.steps import CompiledStep, Stage, Step, list_steps, packed_step
 from trtstack.layers.image_config import ImageSettings
 from trtstack.layers.plan import STACK_LABEL, LayerPlan
 from trtstack.layers.variables import Search, Variables, own_variables
@@ -20,6 +20,8 @@ _OCI = "org.opencontainers.image"
 
 @dataclass(frozen=True)
 class ImagePlan:
+    """One target's image: its steps, its settings, its tag and where its files go."""
+
     stack: Stack
     target: Target
     lock: Lock
@@ -38,6 +40,11 @@ class ImagePlan:
     @property
     def builds(self) -> list[SourceBuild]:
         return [step.build for step in self.steps if isinstance(step, CompiledStep)]
+
+    @property
+    def compilers(self) -> list[Step]:
+        """The steps of the layers that source builds need, and that do not ship."""
+        return [packed_step(recipe) for recipe in self.layers.compilers] if self.builds else []
 
     @property
     def gpu_archs(self) -> str:

@@ -1,4 +1,4 @@
-"""An image goes to a registry only as far as its validation report allows."""
+"""Pushes an image to a registry, but only as far as its validation report allows."""
 
 import logging
 

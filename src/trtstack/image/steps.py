@@ -79,7 +79,7 @@ class PackedStep(Step):
 
 @dataclass(frozen=True, eq=False)
 class CompiledStep(Step):
-    """A source build, in the image that has the compilers."""
+    """A layer from a source build, compiled in the image that has the compilers."""
 
     build: SourceBuild
     layers: LayerPlan

@@ -17,7 +17,7 @@ class Entry:
     """A file if it has `content`, a symbolic link if it has `link`, and otherwise a folder."""
 
     path: str
-    """With forward slashes, from the top of the image, with no leading slash."""
+    """Its path from the top of the image, with forward slashes and no leading one."""
     content: Path | bytes | None = None
     link: str | None = None
     mode: int = FOLDER
@@ -38,7 +38,7 @@ class Promised(Entry):
     size: int
     source: Source
     name: str
-    """In the archive."""
+    """Its path in the archive."""
 
     @property
     def is_folder(self) -> bool:

@@ -19,6 +19,8 @@ _INHERITED = (
 
 @dataclass(frozen=True)
 class ImageSettings:
+    """What an image's config sets over its base's. None leaves the base's value."""
+
     variables: tuple[Variables, ...]
     labels: dict[str, str] = field(default_factory=dict)
     user: str | None = None
@@ -43,7 +45,7 @@ def assemble(
 
 
 def _config(base: Image | None, settings: ImageSettings) -> dict[str, Any]:
-    """Applies the settings by a Dockerfile's rules, so that both builders agree."""
+    """Apply the settings by a Dockerfile's rules, so that both builders agree."""
     config = {key: base.settings[key] for key in _INHERITED if base and base.settings.get(key)}
     env = {"PATH": _DEFAULT_PATH} | (base.env if base else {})
     for variables in settings.variables:

@@ -38,6 +38,8 @@ _CONTAINER = Variables(
 
 @dataclass(frozen=True)
 class LayerPlan:
+    """Sorts a lock's packages into recipes: those that ship, and those that only builds need."""
+
     target: Target
     lock: Lock
 
@@ -61,6 +63,7 @@ class LayerPlan:
 
     @cached_property
     def shipped(self) -> list[Recipe]:
+        """The package layers of the image itself, from the lowest up."""
         system = self.target.system
         parts = [part for part in self.parts if not part.build_only]
         if self.lock.base is None and system.has_glibc:

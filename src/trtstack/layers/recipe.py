@@ -29,7 +29,7 @@ class Workbench:
     root: str
     """<root> as programs will see it: the image's, or an export's folder."""
     folder: Path
-    """Lasts until the last layer is packed."""
+    """A scratch folder that lasts until the last layer is packed."""
     closing: ExitStack
     base: Image | None = None
     promises: bool = False
@@ -57,7 +57,7 @@ class Workbench:
 
 
 Maker = Callable[[Workbench, Path], Iterable[Entry]]
-"""Gets the shared tools, and an empty folder that lasts until its entries are packed."""
+"""Makes a part's entries. It gets an empty folder that lasts until they are packed."""
 
 
 @dataclass(frozen=True)
@@ -68,12 +68,12 @@ class Part:
     holds: tuple[str, ...]
     """What the Dockerfile's comment lists."""
     inputs: object
-    """JSON-like, and with no path of the host: everything that the entries depend on."""
+    """Everything that the entries depend on: JSON-like, and with no path of the host."""
     make: Maker
     downloads: tuple[Download, ...] = ()
     build_only: bool = False
     image_only: bool = False
-    """An export has no use for it."""
+    """Whether an export leaves it out."""
     programs: tuple[str, ...] = ()
     """This and the next two are globs of folders under <root>, for the search paths."""
     libraries: tuple[str, ...] = ()
@@ -82,11 +82,13 @@ class Part:
 
 @dataclass(frozen=True)
 class Recipe:
+    """The parts of one layer, whose inputs give its key in the store."""
+
     name: str
     top: str
     parts: tuple[Part, ...]
     revision: int
-    """The image format's, which changes when the same inputs would give other bytes."""
+    """The image format's revision, which changes when the same inputs would give other bytes."""
 
     @property
     def key(self) -> str:

@@ -28,7 +28,7 @@ class Search:
         return any(map(_is_glob, (*self.programs, *self.libraries, *self.includes)))
 
     def expanded(self, folders: Iterable[str]) -> "Search":
-        """With each glob replaced by those of `folders`, also under <root>, that it matches."""
+        """Replace each glob with those of `folders`, also under <root>, that it matches."""
         known = set(folders)
 
         def expand(globs: tuple[str, ...]) -> tuple[str, ...]:
@@ -43,16 +43,19 @@ class Search:
 
 @dataclass(frozen=True)
 class Variables:
+    """Environment variables, with search paths apart from plain values."""
+
     paths: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Folders that go in front of what the variable already has."""
     values: dict[str, str] = field(default_factory=dict)
 
     def then(self, later: "Variables") -> "Variables":
-        """Both as one, with `later` winning."""
+        """Join both into one, with `later` winning."""
         paths = {name: (*first, *self.paths.get(name, ())) for name, first in later.paths.items()}
         return Variables(self.paths | paths, self.values | later.values)
 
     def over(self, env: dict[str, str], separator: str) -> dict[str, str]:
+        """Set the variables on top of `env`."""
         joined = {
             name: separator.join([*folders, *filter(None, [env.get(name)])])
             for name, folders in self.paths.items()

@@ -31,7 +31,7 @@ class SourceBuild:
     holds: tuple[str, ...]
     """What the Dockerfile's comment lists."""
     script: str
-    """For Linux: run as `bash /build/<name>/build.sh`, with GPU_ARCHS in the environment."""
+    """The text of /build/<name>/build.sh, which bash runs with GPU_ARCHS set. For Linux."""
     options: str
     """A CMake initial-cache file."""
     gpu_archs: tuple[int, ...]

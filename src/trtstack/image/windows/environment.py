@@ -16,6 +16,8 @@ SEARCH_PATHS = ("PATH", "INCLUDE", "LIB", "LIBPATH", "CMAKE_PREFIX_PATH")
 
 @dataclass(frozen=True)
 class Environment:
+    """What activating a Windows stack sets."""
+
     paths: dict[str, tuple[str, ...]]
     """Folders that go in front of what the variable already has."""
     values: dict[str, str]
@@ -32,9 +34,7 @@ def toolset(plan: ImagePlan) -> str | None:
 def environment(plan: ImagePlan, found: Search, with_compilers: bool) -> Environment:
     target = plan.target
     stack = stack_variables(target, plan.lock, found, ROOT)
-    stack.values.update(_cuda_variables(plan, found))
-    if target.gpu_archs:
-        stack.values["GPU_ARCHS"] = plan.gpu_archs
+    stack.values.update(_cuda_variables(plan, found) | plan.archs_variable.values)
     if with_compilers:
         prefixes = ["cudnn"] if any(pin.kind == "cudnn" for pin in plan.lock.archives) else []
         prefixes += [tensorrt.prefix] if (tensorrt := folders_of(target)) else []

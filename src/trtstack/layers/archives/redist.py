@@ -32,6 +32,8 @@ _FOR_COMPILERS = re.compile(r"(include|nvvm|extras)(/.*)?|.*\.(a|lib)|bin/.*")
 
 @dataclass(frozen=True)
 class Layout:
+    """Places the files of one CUDA or cuDNN archive in the toolkit's tree."""
+
     pin: ArchivePin
     system: Platform
 

@@ -24,6 +24,8 @@ _BESIDE_LAUNCHER = "<launcher_dir>\\..\\python.exe"
 
 
 class _Destination(SchemeDictionaryDestination):
+    """Writes a wheel's files with undated launchers, and notes those that replace another's."""
+
     shared: list[str]
 
     def write_to_fs(
