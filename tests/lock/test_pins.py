@@ -56,3 +56,17 @@ def test_only_what_lacks_its_hash_is_pending_until_filled():
         "https://a.example/sample at v1",
         "a.example/sample:1",
     ]
+
+
+def test_a_pending_pin_takes_an_earlier_hash_only_from_the_same_source():
+    whole = Lock("linux-64", **SAMPLES)
+    emptied = whole.with_pins(lambda pin: pin.filled(None) if pin.pending_field else pin)
+    assert emptied.filled_from(whole) == whole
+    assert whole.filled_from(emptied) == whole
+    moved = Lock(
+        "linux-64",
+        archives=(replace(emptied.archives[0], url="https://b.example/s.zip"),),
+        commits=(replace(emptied.commits[0], ref="v2"),),
+        base=replace(emptied.base, reference="a.example/sample:2"),
+    )
+    assert moved.filled_from(whole) == moved

@@ -78,7 +78,7 @@ def test_sources_that_cannot_compile_are_refused(target):
 
 def test_a_tensorrt_that_is_not_in_the_tables_needs_its_address(target, store):
     with pytest.raises(BadInput, match=r"no archive of TensorRT 99\.1") as raised:
-        archive_pins(target(tensorrt="99.1"), {}, None, store)
+        archive_pins(target(tensorrt="99.1"), {}, (), store)
     assert "url" in raised.value.fix
 
 
@@ -96,10 +96,27 @@ def test_a_toolkit_that_is_not_in_the_tables_comes_from_nvidias_index(
     }
     with Store(tmp_path / "store") as store:
         with pytest.raises(Unreachable, match="only NVIDIA's index names"):
-            archive_pins(chosen, {"cuda": "archive"}, None, store)
+            archive_pins(chosen, {"cuda": "archive"}, (), store)
         server.add("redistrib_12.2.2.json", json.dumps({"release_date": "x", **rows}).encode())
-        pins = archive_pins(chosen, {"cuda": "archive"}, None, store)
+        pins = archive_pins(chosen, {"cuda": "archive"}, (), store)
     assert [(pin.url, pin.build_only) for pin in pins] == [
         (f"{server.url}/cuda_cudart.zip", False),
         (f"{server.url}/cuda_nvcc.zip", True),
     ]
+
+
+@pytest.mark.parametrize(
+    ("cmake", "file"),
+    [
+        ("3.31", "v3.31.6/cmake-3.31.6-windows-x86_64.zip"),
+        ("3.19", "v3.19.0/cmake-3.19.0-win64-x64.zip"),
+    ],
+)
+def test_windows_tools_come_from_their_makers(target, store, cmake, file):
+    chosen = {"cmake": "archive", "ninja": "archive"}
+    pins = archive_pins(target("win-64", toolchain={"cmake": cmake}), chosen, (), store)
+    assert [pin.url for pin in pins] == [
+        f"https://github.com/Kitware/CMake/releases/download/{file}",
+        "https://github.com/ninja-build/ninja/releases/download/v1.12.1/ninja-win.zip",
+    ]
+    assert [pin.file for pin in pins] == [file.partition("/")[2], "ninja-win.zip"]

@@ -14,8 +14,7 @@ from trtstack.lock.conda.solver import Unsolvable
 from trtstack.lock.conda.specs import component_specs, conda_requests
 from trtstack.lock.model import Derivation, Lock, Provider, Record
 from trtstack.lock.staleness import asked_of
-from trtstack.lock.wheels import specs
-from trtstack.lock.wheels.resolve import Clash, Wheels, lock_wheels
+from trtstack.lock.wheels.resolve import Clash, lock_wheels
 from trtstack.lock.wheels.uv import Conflict
 from trtstack.manifest.model import Target
 from trtstack.manifest.values import conda_name
@@ -97,10 +96,7 @@ def _derive_yielding(
         return _derive_once(target, chosen, seed, store)
     except Clash as clash:
         named = set(map(conda_name, target.conda))
-        specs = [
-            f"{name}=={version}" for name, version in clash.wanted.items() if name not in named
-        ]
-        if specs:
+        if specs := [f"{name}=={v}" for name, v in clash.wanted.items() if name not in named]:
             with suppress(Unsolvable):
                 yielding = target.model_copy(update={"conda": (*target.conda, *specs)})
                 return replace(_derive_once(yielding, chosen, seed, store), asked=asked_of(target))
@@ -110,24 +106,20 @@ def _derive_yielding(
 def _derive_once(
     target: Target, chosen: dict[str, Provider], seed: Record | None, store: Store
 ) -> Record:
-    requests, earlier = conda_requests(target, chosen), seed.lock if seed else None
+    requests, earlier = conda_requests(target, chosen), seed.lock if seed else Lock(target.platform)
+    if earlier.platform != target.platform:
+        earlier = replace(earlier, archives=())
     lock = Lock(
         platform=target.platform,
         conda=tuple(package for r in requests for package in lock_conda(r, seed, store)),
-        archives=archive_pins(target, chosen, seed, store),
-        commits=git_and_base.commit_pins(target, earlier),
-        base=git_and_base.base_pin(target.base, earlier),
-    )
+        archives=archive_pins(target, chosen, earlier.archives, store),
+        commits=git_and_base.commit_pins(target, earlier.commits),
+        base=git_and_base.base_pin(target.base),
+    ).filled_from(earlier)
     lock = replace(lock, versions=_versions(target, lock))
-    wheels = Wheels()
-    if request := specs.wheel_request(target, chosen, lock):
-        distributions = specs.provided_distributions(target, lock)
-        libraries = specs.provided_libraries(target, lock)
-        wheels = lock_wheels(request, distributions, libraries, seed, store)
-    lock = replace(lock, wheels=wheels.wheels, sdists=wheels.sdists)
-    lock = replace(lock, versions=_versions(target, lock))
-    derivation = Derivation(chosen, tuple(requests), wheels.key, wheels.provided)
-    return Record(lock, asked_of(target), derivation)
+    record = Record(lock, asked_of(target), Derivation(chosen, tuple(requests)))
+    record = lock_wheels(target, record, seed, store)
+    return replace(record, lock=replace(record.lock, versions=_versions(target, record.lock)))
 
 
 def _versions(target: Target, lock: Lock) -> dict[str, str]:

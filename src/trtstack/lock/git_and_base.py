@@ -1,27 +1,23 @@
 """Pins for names that move: git refs, and the base image's tag."""
 
 import re
+from collections.abc import Sequence
 
 from trtstack.compat import facts
 from trtstack.errors import BadInput
 from trtstack.lock import local_files
-from trtstack.lock.model import Lock
 from trtstack.lock.pins import BasePin, GitPin
 from trtstack.manifest.model import Oss, Target
 
 
-def base_pin(base: str, earlier: Lock | None) -> BasePin | None:
-    if base == "scratch":
-        return None
+def base_pin(base: str) -> BasePin | None:
     reference, _, digest = base.partition("@")
-    old = earlier.base if earlier else None
-    return BasePin(
-        reference, digest or (old.digest if old and old.reference == reference else None)
-    )
+    return None if base == "scratch" else BasePin(reference, digest or None)
 
 
-def commit_pins(target: Target, earlier: Lock | None) -> tuple[GitPin, ...]:
-    old = {(pin.repo, pin.ref): pin.commit for pin in earlier.commits} if earlier else {}
+def commit_pins(target: Target, earlier: Sequence[GitPin]) -> tuple[GitPin, ...]:
+    """Pin the remote repositories. An earlier pin outranks the tables, which may change."""
+    old = {(pin.repo, pin.ref): pin.commit for pin in earlier}
     sources = [(b.name, b.repo, b.ref or "HEAD") for b in target.builds if b.repo]
     if target.oss and local_files.is_remote(target.oss.repo):
         sources.append(("oss", target.oss.repo, _oss_ref(target.oss, target)))

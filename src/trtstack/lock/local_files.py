@@ -44,11 +44,10 @@ def file_hash(path: Path) -> str:
 
 
 def changed_files(lock: Lock, target: Target) -> Iterator[str]:
-    """Name each local file whose bytes are not the locked ones.
+    """Name each local file whose bytes are not those in a lock that `locate` has been through.
 
     A file that is absent has not changed: the store or a bundle may still hold it.
     """
-    lock = locate(lock, target)
     hashed = {name for name, entry in given_archives(target).items() if entry.sha256}
     files = [(pin.url, pin.sha256) for pin in lock.archives if pin.name not in hashed]
     for place, sha256 in [*files, *((wheel.path, wheel.sha256) for wheel in lock.wheels)]:

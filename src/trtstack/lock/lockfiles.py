@@ -1,7 +1,6 @@
 """Where a target's lock files are, and reading and writing them."""
 
 import logging
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,12 +21,12 @@ def paths(root: Path, stack: str, target: str) -> tuple[Path, Path]:
     return folder / f"{target}.pins.yaml", folder / f"{target}.conda-lock.yml"
 
 
-def roots(stack: Stack) -> Iterator[Path]:
+def roots(stack: Stack) -> list[Path]:
     """The folders that may hold a stack's `lockfiles/`, in order.
 
     A shipped stack's lock is in the package, unless the workspace has locked it again.
     """
-    return iter(dict.fromkeys((stack.workspace, stack.home)))
+    return list(dict.fromkeys((stack.workspace, stack.home)))
 
 
 def read(root: Path, stack: str, target: str) -> Record | None:

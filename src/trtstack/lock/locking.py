@@ -48,7 +48,7 @@ def current(stack: Stack, target: Target) -> Lock:
     """The lock on disk, which must be fresh. It may have pending pins."""
     found = state(stack, target)
     if found.reasons or not found.record:
-        raise _unfit(stack, target, found)
+        raise unfit(stack, target, found)
     return found.record.lock
 
 
@@ -65,7 +65,7 @@ def ensure(
     record = found.record
     if found.reasons or not record:
         if locked:
-            raise _unfit(stack, written, found)
+            raise unfit(stack, written, found)
         log.info("locking %s (%s): %s", stack.name, target.name, "; ".join(found.reasons))
         record = _renew(stack, written, record, store)
         lockfiles.write(stack, written, record)
@@ -106,17 +106,20 @@ def relock(stack: Stack, target: Target, store: "Store", update: bool = False) -
     """
     from trtstack.lock import sources  # noqa: PLC0415 (the store, which `lock --check` lacks)
 
-    found = _state_before_update(stack, target) if update else state(stack, target)
+    try:
+        found = state(stack, target)
+    except BadInput as damage:
+        if not update or isinstance(damage, formats.NewerFormat):
+            raise
+        found = State(None, [damage.message])
     record = found.record
-    if update:
-        record = _derive(target, None, NEWEST, store)
-    elif found.reasons or not record:
-        record = _renew(stack, target, record, store)
+    if update or found.reasons or not record:
+        record = _renew(stack, target, record, store, update)
     lock, errors = sources.fill_pending(record.lock, store, fresh=update)
     for error in errors:
         log.warning("%s\n%s", error.message, error.fix)
     if update and found.record:
-        lock = sources.fill_from(lock, found.record.lock)
+        lock = lock.filled_from(found.record.lock)
     record = replace(record, lock=lock)
     if found.reasons or record != found.record:
         lockfiles.write(stack, target, record)
@@ -130,7 +133,7 @@ def _as_written(stack: Stack, target: Target) -> Target:
 
 
 def _on_base(lock: Lock, reference: str) -> Lock:
-    base = base_pin(reference, lock)
+    base = Lock(lock.platform, base=base_pin(reference)).filled_from(lock).base
     if not base:
         raise BadInput(
             "`scratch` is built from locked packages, which this stack's lock does not have",
@@ -139,7 +142,8 @@ def _on_base(lock: Lock, reference: str) -> Lock:
     return replace(lock, base=base)
 
 
-def _unfit(stack: Stack, target: Target, found: State) -> Failed:
+def unfit(stack: Stack, target: Target, found: State) -> Failed:
+    """The error for a lock that is stale or missing."""
     problem = "is stale" if found.record else "is missing"
     return Failed(
         f"the lock of {stack.name} ({target.name}) {problem}: {'; '.join(found.reasons)}",
@@ -147,25 +151,15 @@ def _unfit(stack: Stack, target: Target, found: State) -> Failed:
     )
 
 
-def _state_before_update(stack: Stack, target: Target) -> State:
-    try:
-        return state(stack, target)
-    except formats.NewerFormat:
-        raise
-    except BadInput as error:
-        return State(None, [error.message])
-
-
-def _renew(stack: Stack, target: Target, own: Record | None, store: "Store") -> Record:
+def _renew(
+    stack: Stack, target: Target, own: Record | None, store: "Store", update: bool = False
+) -> Record:
     """Lock again from the target's own pins and in their format, or else from an ancestor's."""
-    seed = own or next(_inherited(stack, target), None)
-    seed = seed and replace(seed, lock=local_files.locate(seed.lock, target))
-    return _derive(target, seed, lockfiles.image_format(stack, target), store)
-
-
-def _derive(target: Target, seed: Record | None, image_format: int, store: "Store") -> Record:
     from trtstack.lock.derive import derive  # noqa: PLC0415 (rattler and uv)
 
+    image_format = NEWEST if update else lockfiles.image_format(stack, target)
+    seed = None if update else own or next(_inherited(stack, target), None)
+    seed = seed and replace(seed, lock=local_files.locate(seed.lock, target))
     record = derive(target, seed, store)
     return replace(record, lock=replace(record.lock, image_format=image_format))
 

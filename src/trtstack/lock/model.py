@@ -43,6 +43,15 @@ class Lock:
         }
         return replace(self, **changed)
 
+    def filled_from(self, earlier: "Lock") -> "Lock":
+        """This lock, with each pending pin filled from the earlier pin of the same source."""
+
+        def address(pin: Pin) -> tuple[str, str | None]:
+            return str(pin), pin.url if isinstance(pin, ArchivePin) else None
+
+        known = {address(p): getattr(p, p.pending_field) for p in earlier.pins() if p.pending_field}
+        return self.with_pins(lambda p: p.filled(known.get(address(p))) if p.is_pending else p)
+
     def pending(self) -> list[Pin]:
         return [pin for pin in self.pins() if pin.is_pending]
 

@@ -1,6 +1,6 @@
 """The kinds of locked input. A hash, commit or digest of None is `pending` in the files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self, TypeAlias
 
@@ -31,8 +31,8 @@ class Ingredient:
     name: str
     version: str | None
     purl_type: str
-    qualifiers: dict[str, str | None] = field(default_factory=dict)
-    digest: dict[str, str | None] = field(default_factory=dict)
+    qualifiers: Mapping[str, str | None] = field(default_factory=dict)
+    digest: Mapping[str, str | None] = field(default_factory=dict)
     """By in-toto's names for algorithms."""
     ships: bool = True
     purl_name: str = ""
@@ -46,7 +46,9 @@ class Pin(Protocol):
     """The field that may be pending, in a kind whose hash is not always known when it is locked."""
 
     @property
-    def sources(self) -> tuple[Source, ...]: ...
+    def sources(self: Any) -> tuple[Source, ...]:
+        """What to fetch for it. A kind that is one file need only have a `download`."""
+        return (self.download,)
 
     def rows(self, platform: PlatformName) -> Iterator[Row]:
         """Its rows in `diff`. `platform` is the lock's."""
@@ -94,10 +96,6 @@ class CondaPackage(Pin):
     def download(self) -> Download:
         return Download(self.file, self.sha256, url=self.url)
 
-    @property
-    def sources(self) -> tuple[Source, ...]:
-        return (self.download,)
-
     def rows(self, platform: PlatformName) -> Iterator[Row]:
         name = self.name + (f" ({self.platform})" if self.platform != platform else "")
         details = self.build, _short(self.sha256), _use(self.build_only), self.url
@@ -106,14 +104,9 @@ class CondaPackage(Pin):
     def ingredients(self) -> Iterator[Ingredient]:
         channel, subdir, _ = self.url.split("/")[-3:]
         kind = "conda" if self.file.endswith(".conda") else "tar.bz2"
-        yield Ingredient(
-            self.name,
-            self.version,
-            "conda",
-            {"build": self.build, "channel": channel, "subdir": subdir, "type": kind},
-            {"sha256": self.sha256},
-            not self.build_only,
-        )
+        qualifiers = {"build": self.build, "channel": channel, "subdir": subdir, "type": kind}
+        digest = {"sha256": self.sha256}
+        yield Ingredient(self.name, self.version, "conda", qualifiers, digest, not self.build_only)
 
 
 @dataclass(frozen=True)
@@ -134,10 +127,6 @@ class Wheel(Pin):
         return Download(self.file, self.sha256, project=self.name, index=self.index)
 
     @property
-    def sources(self) -> tuple[Source, ...]:
-        return (self.download,)
-
-    @property
     def details(self) -> tuple[str, ...]:
         return self.version, self.file, _short(self.sha256), self.index or "default index"
 
@@ -145,10 +134,8 @@ class Wheel(Pin):
         yield Row("wheel", self.name, self.details)
 
     def ingredients(self) -> Iterator[Ingredient]:
-        name, version, ships = self.name, self.version, not self.build_only
-        yield Ingredient(
-            name, version, "pypi", {"file_name": self.file}, {"sha256": self.sha256}, ships
-        )
+        qualifiers, digest = {"file_name": self.file}, {"sha256": self.sha256}
+        yield Ingredient(self.name, self.version, "pypi", qualifiers, digest, not self.build_only)
 
 
 @dataclass(frozen=True)
@@ -157,12 +144,8 @@ class Sdist(Pin):
     build_requires: tuple[Wheel, ...]
 
     @property
-    def files(self) -> tuple[Wheel, ...]:
-        return self.source, *self.build_requires
-
-    @property
     def sources(self) -> tuple[Source, ...]:
-        return tuple(file.download for file in self.files)
+        return tuple(file.download for file in (self.source, *self.build_requires))
 
     def rows(self, platform: PlatformName) -> Iterator[Row]:
         yield Row("sdist", self.source.name, self.source.details)
@@ -170,7 +153,7 @@ class Sdist(Pin):
             yield Row("wheel", f"{wheel.name} (builds {self.source.name})", wheel.details)
 
     def ingredients(self) -> Iterator[Ingredient]:
-        return (one for file in self.files for one in file.ingredients())
+        return (one for file in (self.source, *self.build_requires) for one in file.ingredients())
 
 
 @dataclass(frozen=True)
@@ -193,10 +176,6 @@ class ArchivePin(Pin):
     @property
     def download(self) -> Download:
         return Download(self.file, self.sha256, url=self.url, size=self.size, login=self.login)
-
-    @property
-    def sources(self) -> tuple[Source, ...]:
-        return (self.download,)
 
     @property
     def on_demand(self) -> bool:

@@ -28,14 +28,9 @@ def downloads(sources: Iterable[Source]) -> list[Download]:
 
 def require(sources: list[Source], store: Store) -> None:
     """Raise one error for all that cannot be had, before anything large is fetched."""
-    require_reachable(
-        store,
-        downloads(sources),
-        commits=[(one.repo, one.commit) for one in sources if isinstance(one, GitPin)],
-        base=next(
-            ((one.reference, one.digest) for one in sources if isinstance(one, BasePin)), None
-        ),
-    )
+    commits = [(one.repo, one.commit) for one in sources if isinstance(one, GitPin)]
+    bases = ((one.reference, one.digest) for one in sources if isinstance(one, BasePin))
+    require_reachable(store, downloads(sources), commits, next(bases, None))
 
 
 def fetch(sources: list[Source], platform: Platform, store: Store) -> None:
@@ -76,24 +71,6 @@ def fill_pending(lock: Lock, store: Store, fresh: bool = False) -> tuple[Lock, l
 
     errors = [value for value in results.values() if isinstance(value, Unreachable)]
     return lock.with_pins(fill), errors
-
-
-def fill_from(lock: Lock, earlier: Lock) -> Lock:
-    """Fill each pending pin from the earlier lock's pin of the same source, if it has one."""
-    known = {
-        _address(pin.sources[0]): getattr(pin, pin.pending_field)
-        for pin in earlier.pins()
-        if pin.pending_field
-    }
-    return lock.with_pins(
-        lambda pin: pin.filled(known.get(_address(pin.sources[0]))) if pin.is_pending else pin
-    )
-
-
-def _address(source: Source) -> tuple[str | None, ...]:
-    if isinstance(source, Download):
-        return source.url, source.file
-    return (source.repo, source.ref) if isinstance(source, GitPin) else (source.reference,)
 
 
 def _look_up(source: Source, store: Store, fresh: bool = False) -> str:

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -14,7 +14,7 @@ from trtstack.compat.tables import table
 from trtstack.compat.versions import below, major, parts, series, starts
 from trtstack.errors import BadInput, Unreachable
 from trtstack.lock import components, local_files
-from trtstack.lock.model import Provider, Record
+from trtstack.lock.model import Provider
 from trtstack.lock.pins import ArchiveKind, ArchivePin
 from trtstack.manifest.model import Archive, Component, Target, TensorRT
 from trtstack.store.model import Download
@@ -36,20 +36,18 @@ _CUDA_TOOLS = (
 )
 # Without a login these answer with a web page, whose hash must not become a pin.
 _NEEDS_LOGIN = re.compile(r"https://developer\.nvidia\.com/.*/secure/")
-_CMAKE_ZIP = "https://github.com/Kitware/CMake/releases/download/v{0}/cmake-{0}-{1}.zip"
+_CMAKE_RELEASES = "https://github.com/Kitware/CMake/releases/download"
 _NINJA_ZIP = "https://github.com/ninja-build/ninja/releases/download/v{0}/ninja-win.zip"
 _DEFAULT_CMAKE = "3.31.6"
 _NINJA = "1.12.1"
 
 
 def archive_pins(
-    target: Target, chosen: Mapping[str, Provider], seed: Record | None, store: Store
+    target: Target, chosen: Mapping[str, Provider], old: Sequence[ArchivePin], store: Store
 ) -> tuple[ArchivePin, ...]:
     """Pin the target's archives. Nothing is downloaded: a hash that is not known stays pending."""
-    old = seed.lock.archives if seed and seed.lock.platform == target.platform else ()
-    pins = [
-        _given_pin(name, entry, old) for name, entry in local_files.given_archives(target).items()
-    ]
+    given = local_files.given_archives(target)
+    pins = [_given_pin(name, entry, old) for name, entry in given.items()]
     if provider := provider_of(target):
         locked = (pin.version or "" for pin in old if pin.kind == "tensorrt")
         file = provider.vendor_archive(components.cuda_series(target) or "", locked)
@@ -58,31 +56,20 @@ def archive_pins(
         pins += _cuda(target, target.cuda, store)
     if target.cudnn and chosen["cudnn"] == "archive" and not target.cudnn.url:
         pins += [_pin("cudnn", _cudnn(target, target.cudnn, store))]
-    own = {archive.name for archive in target.archives}
-    pins += [tool for tool in _build_tools(target, chosen) if tool.name not in own]
+    tools = (tool for tool in _windows_tools(target, chosen) if tool.component not in given)
+    pins += [_pin("archive", tool, build_only=target.role != "devel") for tool in tools]
     if target.oss and "parsers" in target.oss.components:
         pins += [_pin("source", facts.protobuf(_oss_tag(target).protobuf), build_only=True)]
-    known = {(pin.url, pin.file): pin.sha256 for pin in old}
-    pins = [replace(pin, sha256=pin.sha256 or known.get((pin.url, pin.file))) for pin in pins]
     return tuple(sorted(pins, key=lambda pin: (pin.kind, pin.name)))
 
 
 def _pin(kind: ArchiveKind, file: VendorFile, build_only: bool = False) -> ArchivePin:
-    return ArchivePin(
-        file.component,
-        kind,
-        file.file,
-        file.url,
-        file.sha256,
-        file.version,
-        file.size,
-        file.login,
-        build_only,
-    )
+    fields = asdict(file)
+    return ArchivePin(fields.pop("component"), kind, build_only=build_only, **fields)
 
 
 def _given_pin(
-    name: str, entry: Archive | Component | TensorRT, old: tuple[ArchivePin, ...]
+    name: str, entry: Archive | Component | TensorRT, old: Sequence[ArchivePin]
 ) -> ArchivePin:
     url, sha256 = entry.url or "", entry.sha256
     if local_files.is_remote(url):
@@ -110,10 +97,9 @@ def _oss_tag(target: Target) -> facts.OssTag:
 
 def _cuda(target: Target, cuda: Component, store: Store) -> Iterator[ArchivePin]:
     version = cuda.version if len(parts(cuda.version)) > 2 else components.cuda_series(target) or ""
-    files = facts.cuda_redists(version, target.platform)
-    offered = {
-        file.component: file for file in files or _read_vendor_index("cuda", version, target, store)
-    }
+    known = facts.cuda_redists(version, target.platform)
+    files = known or _read_index("cuda", version, target, store)
+    offered = {file.component: file for file in files}
     libraries = [name.replace("-", "_") for name in components.cuda_libraries(target)]
     if lacking := [name for name in libraries if name not in offered]:
         raise BadInput(
@@ -129,7 +115,7 @@ def _cuda(target: Target, cuda: Component, store: Store) -> Iterator[ArchivePin]
 
 def _cudnn(target: Target, cudnn: Component, store: Store) -> VendorFile:
     known = facts.cudnn_redist(cudnn.version, target.platform, components.cuda_series(target) or "")
-    listed = [known] if known else _read_vendor_index("cudnn", cudnn.version, target, store)
+    listed = [known] if known else _read_index("cudnn", cudnn.version, target, store)
     for file in listed:
         if file.component == "cudnn":
             return file
@@ -139,9 +125,7 @@ def _cudnn(target: Target, cudnn: Component, store: Store) -> VendorFile:
     )
 
 
-def _read_vendor_index(
-    product: str, version: str, target: Target, store: Store
-) -> list[VendorFile]:
+def _read_index(product: str, version: str, target: Target, store: Store) -> list[VendorFile]:
     """The archives in NVIDIA's own index of a release that our tables do not have."""
     base = table("redists")[f"{product}_base"]
     name = f"redistrib_{series(f'{version}.0.0', 3)}.json"
@@ -169,16 +153,12 @@ def _read_vendor_index(
     return files
 
 
-def _build_tools(target: Target, chosen: Mapping[str, Provider]) -> Iterator[ArchivePin]:
+def _windows_tools(target: Target, chosen: Mapping[str, Provider]) -> Iterator[VendorFile]:
     """CMake and Ninja for Windows, from their makers."""
-    tools = {}
     if chosen.get("cmake") == "archive":
         asked = target.toolchain.cmake or _DEFAULT_CMAKE
         version = _DEFAULT_CMAKE if starts(asked, _DEFAULT_CMAKE) else series(f"{asked}.0.0", 3)
-        machine = "win64-x64" if below(version, "3.20") else "windows-x86_64"
-        tools["cmake"] = version, _CMAKE_ZIP.format(version, machine)
+        file = f"cmake-{version}-{'win64-x64' if below(version, '3.20') else 'windows-x86_64'}.zip"
+        yield VendorFile("cmake", version, file, f"{_CMAKE_RELEASES}/v{version}/{file}")
     if chosen.get("ninja") == "archive":
-        tools["ninja"] = _NINJA, _NINJA_ZIP.format(_NINJA)
-    for name, (version, url) in tools.items():
-        file = VendorFile(name, version, url.rpartition("/")[2], url)
-        yield _pin("archive", file, build_only=target.role != "devel")
+        yield VendorFile("ninja", _NINJA, "ninja-win.zip", _NINJA_ZIP.format(_NINJA))

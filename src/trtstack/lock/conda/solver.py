@@ -15,6 +15,7 @@ from trtstack.errors import BadInput, Failed, TrtstackError, Unreachable
 from trtstack.fetch import programs
 from trtstack.files import input_key, write_file
 from trtstack.lock import formats
+from trtstack.lock.conda import conda_lock_main
 from trtstack.lock.model import CondaRequest
 from trtstack.lock.pins import CondaPackage
 from trtstack.manifest.values import conda_name
@@ -39,7 +40,6 @@ class Unsolvable(BadInput):
             f"no set of conda packages for {platform} meets the manifest:\n{explanation}",
             "Correct or loosen the versions named above, or add a channel that has the package.",
         )
-        self.explanation = explanation
         self.names = set(re.findall(r"─ (?:pin on )?([\w.+-]+) [=<>!~\[\d]", explanation))
         self.pins = set(re.findall(r"pin on ([\w.+-]+)", explanation))
         self.missing = set(re.findall(r"([\w.+-]+) \S+ \S+ does not exist", explanation))
@@ -59,9 +59,8 @@ def run_solver(request: CondaRequest, pins: Iterable[str], store: Store) -> list
     pinned += [f"cuda-version={request.cuda}"] if request.cuda else []
     site = solver_env.variables(store.network, conda=True, wheels=False)
     # micromamba keys its cache by a channel's name, so each alias needs a cache of its own.
-    cache = store.folder(
-        "repodata", input_key(redact(site["MAMBA_CHANNEL_ALIAS"], Purpose.REQUEST))[:12]
-    )
+    alias = redact(site["MAMBA_CHANNEL_ALIAS"], Purpose.REQUEST)
+    cache = store.folder("repodata", input_key(alias)[:12])
     micromamba = programs.install(store, "micromamba")
     with store.scratch() as scratch, progress.track(f"solve conda for {request.platform}", "steps"):
         inputs = {
@@ -80,12 +79,7 @@ def run_solver(request: CondaRequest, pins: Iterable[str], store: Store) -> list
             "CONDA_FLAGS": None,
             "PYTHONUTF8": "1",
         }
-        argv: list[str | Path] = [
-            sys.executable,
-            "-m",
-            "trtstack.lock.conda.conda_lock_main",
-            cache,
-        ]
+        argv: list[str | Path] = [sys.executable, "-m", conda_lock_main.__name__, cache]
         argv += ["lock", "--conda", micromamba, "--platform", request.platform]
         argv += ["--file", "environment.yml", "--virtual-package-spec", "virtual.yml"]
         argv += ["--pypi_to_conda_lookup_file", f"file://{scratch / 'names.json'}"]

@@ -133,12 +133,8 @@ def _cuda_tools(target: Target, chosen: Mapping[str, Provider]) -> list[str]:
 
 def _cross_tools(target: Target) -> list[str]:
     """A whole linux-64 root. It has a native compiler too, for programs that a build runs."""
-    specs = [
-        *_SCRATCH,
-        *LINUX_64.runtime_packages,
-        f"sysroot_linux-64={SCRATCH_GLIBC}",
-        _sysroot(target),
-    ]
+    specs = [*_SCRATCH, *LINUX_64.runtime_packages]
+    specs += [f"sysroot_linux-64={SCRATCH_GLIBC}", _sysroot(target)]
     specs += _compilers(target, f"gxx_{target.platform}", "gxx_linux-64")
     specs += [*component_specs(target, "cmake"), "ninja", "make", "ccache"]
     if cuda := components.cuda_series(target):
@@ -152,9 +148,8 @@ def _compilers(target: Target, *names: str) -> list[str]:
     cuda = components.cuda_series(target)
     accepted = facts.cuda_fact("gcc", cuda).value if cuda else None
     version = f"<{int(accepted[1]) + 1}" if accepted else ""
-    return [
-        name + (f"={target.toolchain.gcc}" if target.toolchain.gcc else version) for name in names
-    ]
+    version = f"={target.toolchain.gcc}" if target.toolchain.gcc else version
+    return [name + version for name in names]
 
 
 def _sysroot(target: Target) -> str:

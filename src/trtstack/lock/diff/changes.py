@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
-from pathlib import Path
 
 from trtstack.lock.model import Lock
 from trtstack.lock.pins import Row
@@ -83,18 +82,10 @@ def _settings(target: Target) -> Iterator[Row]:
     values["files"] = {place: source.name for source, place in target.files.items()}
     values["builds"] = {build["name"]: build for build in values["builds"]}
     for key, value in values.items():
-        rows = (
-            {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
-        )
-        for name, item in rows.items():
-            if item or item == "":
-                text = (
-                    item
-                    if isinstance(item, str)
-                    else json.dumps(item, default=_file_name, ensure_ascii=False)
-                )
+        for part, item in value.items() if isinstance(value, dict) else [(None, value)]:
+            name = key if part is None else f"{key}.{part}"
+            if isinstance(item, str):
+                yield Row("setting", name, (item,))
+            elif item:
+                text = json.dumps(item, default=lambda path: path.name, ensure_ascii=False)
                 yield Row("setting", name, (text,))
-
-
-def _file_name(path: Path) -> str:
-    return path.name

@@ -10,7 +10,6 @@ from trtstack.errors import BadInput
 from trtstack.fetch.git_remote import OWN_REPOSITORY
 from trtstack.lock import formats, local_files, lockfiles, locking
 from trtstack.lock.diff.changes import Change, lock_changes, setting_changes
-from trtstack.lock.lockfiles import load_as_locked
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Stack, Target
 from trtstack.manifest.workspace import find_manifest, shipped_root
@@ -35,10 +34,10 @@ def compare(pairs: Pairs, against: str, every_stack: bool, every_target: bool) -
     """
     root = pairs[0][0].workspace
     is_stack = find_manifest(against, Path.cwd()) or find_manifest(against, shipped_root())
-    if not is_stack and (commit := commit_of(against, root)):
+    if not is_stack and (commit := _commit_of(against, root)):
         return list(_against_commit(pairs, against, commit, every_stack, every_target))
     try:
-        other = load_as_locked(against)
+        other = lockfiles.load_as_locked(against)
     except BadInput as error:
         lead = "" if is_stack else f"`{against}` is no git revision of {root}, and "
         raise BadInput(lead + error.message, error.fix) from None
@@ -75,7 +74,7 @@ def _against_commit(
     Targets and stacks that have since been removed count too, if all were asked for.
     """
     root = pairs[0][0].workspace
-    then = locked_targets(commit, root)
+    then = _locked_targets(commit, root)
     now = {(stack.name, target.name): _on_disk(stack, target) for stack, target in pairs}
     stacks, targets = {key[0] for key in now}, {key[1] for key in now}
     gone = [
@@ -84,35 +83,28 @@ def _against_commit(
         if (every_stack or key[0] in stacks) and (every_target or key[1] in targets)
     ]
     for key in dict.fromkeys([*now, *gone]):
-        old = lock_at(commit, root, *key) if key in then else None
+        old = _lock_at(commit, root, *key) if key in then else None
         yield Comparison(*key, revision, lock_changes(old, now.get(key)))
 
 
 def _on_disk(stack: Stack, target: Target) -> Lock:
     found = locking.state(stack, target)
-    fix = f"Run `trtstack lock --stack {stack.name}`."
+    unfit = locking.unfit(stack, target, found)
     if not found.record:
-        raise BadInput(f"{stack.name} ({target.name}) has no lock to compare", fix)
+        raise BadInput(f"{stack.name} ({target.name}) has no lock to compare", unfit.fix)
     if found.reasons:
-        log.warning(
-            "the lock of %s (%s) is stale: %s. %s",
-            stack.name,
-            target.name,
-            "; ".join(found.reasons),
-            fix,
-        )
+        log.warning("%s. %s", unfit.message, unfit.fix)
     return local_files.make_portable(found.record.lock, stack.workspace)
 
 
-def commit_of(revision: str, folder: Path) -> str | None:
+def _commit_of(revision: str, folder: Path) -> str | None:
     """The commit of a revision, or None if `folder` is in no repository that has it."""
-    done = _git(
-        folder, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}", check=False
-    )
+    name = f"{revision}^{{commit}}"
+    done = _git(folder, "rev-parse", "--verify", "--end-of-options", name, check=False)
     return None if done.status else done.stdout.strip()
 
 
-def locked_targets(commit: str, root: Path) -> list[tuple[str, str]]:
+def _locked_targets(commit: str, root: Path) -> list[tuple[str, str]]:
     """Each stack and target that had a lock."""
     listing = _git(root, "ls-tree", "-r", "-z", "--name-only", commit, "--", "lockfiles").stdout
     found = []
@@ -123,10 +115,9 @@ def locked_targets(commit: str, root: Path) -> list[tuple[str, str]]:
     return found
 
 
-def lock_at(commit: str, root: Path, stack: str, target: str) -> Lock:
-    names = [
-        f"{commit[:12]}:./{path.as_posix()}" for path in lockfiles.paths(Path(), stack, target)
-    ]
+def _lock_at(commit: str, root: Path, stack: str, target: str) -> Lock:
+    paths = lockfiles.paths(Path(), stack, target)
+    names = [f"{commit[:12]}:./{path.as_posix()}" for path in paths]
     pins, conda = (_git(root, "cat-file", "blob", name).stdout.encode() for name in names)
     try:
         return formats.parse(pins, conda, Path(names[0]), Path(names[1])).lock

@@ -11,11 +11,11 @@ from trtstack.store.store import Store
 _MOST_LISTED = 8
 
 
-def explain(conflict: Conflict, request: WheelRequest, store: Store) -> Conflict:
+def explain(conflict: Conflict, store: Store) -> Conflict:
     """The conflict, with the releases that would fit if it is between PyTorch and CUDA."""
     about_cuda = any(name.startswith(("nvidia-", "cuda-toolkit")) for name in conflict.names)
-    if request.cuda and about_cuda and "torch" in conflict.names:
-        return Conflict(request, conflict.explanation, _advice(request, store))
+    if conflict.request.cuda and about_cuda and "torch" in conflict.names:
+        return Conflict(conflict.request, conflict.explanation, _advice(conflict.request, store))
     return conflict
 
 

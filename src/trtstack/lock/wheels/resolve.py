@@ -1,16 +1,17 @@
 """Wheels for a request, resolved against what the target has already, keeping earlier pins."""
 
 import logging
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, replace
 
 from trtstack import progress
 from trtstack.errors import BadInput
 from trtstack.files import input_key
-from trtstack.lock.model import Record
+from trtstack.lock.model import Lock, Record
 from trtstack.lock.pins import Sdist, Wheel
-from trtstack.lock.wheels import pytorch, sdists
-from trtstack.lock.wheels.uv import Conflict, Placeholder, Resolution, WheelRequest
+from trtstack.lock.wheels import pytorch, sdists, specs
+from trtstack.lock.wheels.uv import Conflict, Placeholder, Resolution
+from trtstack.manifest.model import Target
 from trtstack.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -27,90 +28,65 @@ _RIVALS = (
 )
 
 
-@dataclass(frozen=True)
-class Wheels:
-    wheels: tuple[Wheel, ...] = ()
-    sdists: tuple[Sdist, ...] = ()
-    key: str = ""
-    provided: tuple[str, ...] = ()
-
-
 class Clash(Conflict):
     """The wheels need other versions of distributions that come from elsewhere."""
 
-    def __init__(
-        self,
-        request: WheelRequest,
-        explanation: str,
-        wanted: dict[str, str],
-        have: Mapping[str, str],
-    ) -> None:
+    def __init__(self, conflict: Conflict, wanted: dict[str, str], have: Mapping[str, str]) -> None:
         told = ", ".join(f"{name} {have[name]} (the wheels want {v})" for name, v in wanted.items())
         fix = f"The stack already has {told}. Change that, or the `pip` entry that needs another."
-        super().__init__(request, explanation, fix)
+        super().__init__(conflict.request, conflict.explanation, fix)
         self.wanted = wanted
 
 
-def lock_wheels(
-    request: WheelRequest,
-    distributions: Mapping[str, str],
-    libraries: Collection[str],
-    seed: Record | None,
-    store: Store,
-) -> Wheels:
-    """Pin the request's wheels.
+def lock_wheels(target: Target, record: Record, seed: Record | None, store: Store) -> Record:
+    """Add the target's wheels to a record. What its packages and archives provide gets no wheel.
 
-    `distributions` and `libraries` come from elsewhere, and get no wheel.
-
-    uv runs only if the request has changed, or one of those that the seed's wheels rest on.
+    uv runs only if the request has changed, or something provided that the seed's wheels rest on.
     """
+    request = specs.wheel_request(target, record.derivation.providers, record.lock)
+    if not request:
+        return record
+    distributions = specs.provided_distributions(target, record.lock)
+    libraries = specs.provided_libraries(target, record.lock)
+    portable = replace(request, files=tuple(replace(wheel, path=None) for wheel in request.files))
+    old = seed.lock if seed else Lock(target.platform)
 
-    def key(found: Wheels) -> str:
-        names = [
-            *found.provided,
-            *(w.name for w in found.wheels),
-            *(s.source.name for s in found.sdists),
-        ]
-        files = tuple(replace(wheel, path=None) for wheel in request.files)
+    def add(wheels: tuple[Wheel, ...], built: tuple[Sdist, ...], provided: Sequence[str]) -> Record:
+        names = [*provided, *(w.name for w in wheels), *(sdist.source.name for sdist in built)]
         elsewhere = {name: (distributions.get(name), name in libraries) for name in names}
-        return input_key(asdict(replace(request, files=files)), elsewhere)
-
-    old = Wheels()
-    if seed:
-        made = seed.derivation
-        old = Wheels(seed.lock.wheels, seed.lock.sdists, made.wheels_key, made.wheels_provided)
-        if old.key == key(old):
-            return old
+        key = input_key(asdict(portable), elsewhere)
+        derivation = replace(record.derivation, wheels_key=key, wheels_provided=tuple(provided))
+        return Record(replace(record.lock, wheels=wheels, sdists=built), record.asked, derivation)
 
     def resolve(without: Collection[str] = ()) -> tuple[Resolution, tuple[Sdist, ...]]:
         fixed = [Placeholder(*item) for item in distributions.items() if item[0] not in without]
-        return sdists.resolve_with_sdists(request, store, old.wheels, old.sdists, fixed)
+        return sdists.resolve_with_sdists(request, store, old, fixed)
 
+    def choose_freely(names: set[str]) -> dict[str, str]:
+        """The versions of these distributions that the wheels would choose, left to themselves."""
+        try:
+            wheels = resolve(names)[0].wheels if names else ()
+        except BadInput:
+            return {}
+        return {wheel.name: wheel.version for wheel in wheels if wheel.name in names}
+
+    if seed:
+        kept = add(old.wheels, old.sdists, seed.derivation.wheels_provided)
+        if kept.derivation.wheels_key == seed.derivation.wheels_key:
+            return kept
     with progress.track(f"resolve wheels for {request.platform}", "steps"):
         try:
-            resolution, sources = resolve()
+            resolution, built = resolve()
         except Conflict as conflict:
-            if wanted := _wanted(conflict.names.intersection(distributions), resolve):
-                raise Clash(request, conflict.explanation, wanted, distributions) from None
-            raise pytorch.explain(conflict, request, store) from None
+            if wanted := choose_freely(conflict.names.intersection(distributions)):
+                raise Clash(conflict, wanted, distributions) from None
+            raise pytorch.explain(conflict, store) from None
         pytorch.require_cuda_build(resolution, request, store)
     wheels = tuple(wheel for wheel in resolution.wheels if wheel.name not in libraries)
     provided = {name for name in resolution.placeholders if name in distributions}
     provided.update(wheel.name for wheel in resolution.wheels if wheel.name in libraries)
     _warn_of_rivals({*provided, *(wheel.name for wheel in wheels)}, distributions)
-    found = Wheels(wheels, sources, provided=tuple(sorted(provided)))
-    return replace(found, key=key(found))
-
-
-def _wanted(
-    names: set[str], resolve: Callable[[set[str]], tuple[Resolution, object]]
-) -> dict[str, str]:
-    """The versions of these distributions that the wheels would choose, left to themselves."""
-    try:
-        wheels = resolve(names)[0].wheels if names else ()
-    except BadInput:
-        return {}
-    return {wheel.name: wheel.version for wheel in wheels if wheel.name in names}
+    return add(wheels, built, sorted(provided))
 
 
 def _warn_of_rivals(names: set[str], distributions: Collection[str]) -> None:

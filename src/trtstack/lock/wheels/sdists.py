@@ -16,6 +16,8 @@ from packaging.utils import InvalidSdistFilename, parse_sdist_filename
 from packaging.version import InvalidVersion
 
 from trtstack.errors import BadInput
+from trtstack.files import decode_text
+from trtstack.lock.model import Lock
 from trtstack.lock.pins import Sdist, Wheel
 from trtstack.lock.wheels.uv import Conflict, Placeholder, Resolution, WheelRequest, resolve
 from trtstack.manifest.values import pip_name
@@ -39,14 +41,10 @@ class _Source:
 
 
 def resolve_with_sdists(
-    request: WheelRequest,
-    store: Store,
-    old_wheels: Sequence[Wheel],
-    old_sdists: Sequence[Sdist],
-    fixed: Sequence[Placeholder],
+    request: WheelRequest, store: Store, old: Lock, fixed: Sequence[Placeholder]
 ) -> tuple[Resolution, tuple[Sdist, ...]]:
     """Offer uv each sdist as a wheel with no requirements; read the one it picks; ask again."""
-    preferred = [*old_wheels, *(sdist.source for sdist in old_sdists)]
+    preferred = [*old.wheels, *(sdist.source for sdist in old.sdists)]
     files: dict[tuple[str, str], str] = {}
     read: dict[tuple[str, str], _Source] = {}
     listed: set[str] = set()
@@ -60,21 +58,17 @@ def resolve_with_sdists(
             for name in filter(_TENSORRT.fullmatch, sorted(names)):
                 raise _stub(name, "Remove it from `pip`, and use the `tensorrt` key.") from None
             if request.platform != "linux-64":
-                fix = (
-                    f"Only linux-64 builds sdists. Choose a version with a wheel. Or: {_OWN_WHEEL}"
-                )
-                raise Conflict(request, conflict.explanation, fix) from None
+                fix = "Only linux-64 builds sdists. Choose a version with a wheel."
+                raise Conflict(request, conflict.explanation, f"{fix} Or: {_OWN_WHEEL}") from None
             for name in sorted(names):
                 files |= {(name, v): file for v, file in _releases(name, request, store)}
             listed |= names
             continue
         picked = [key for key in resolution.placeholders.items() if key in files]
         if all(key in read for key in picked):
-            return resolution, tuple(
-                _sdist(read[key], request, old_sdists, store) for key in picked
-            )
+            return resolution, tuple(_sdist(read[key], request, old, store) for key in picked)
         for key in set(picked).difference(read):
-            sha256 = next((old.sha256 for old in preferred if old.file == files[key]), None)
+            sha256 = next((pin.sha256 for pin in preferred if pin.file == files[key]), None)
             read[key] = _read(*key, files[key], sha256, request, store)
 
 
@@ -125,13 +119,13 @@ def _metadata_files(path: Path) -> Iterator[tuple[str, str]]:
         with zipfile.ZipFile(path) as archive:
             for name in filter(_METADATA.fullmatch, archive.namelist()):
                 with archive.open(name) as stream:
-                    yield name, stream.read(_METADATA_LIMIT).decode(errors="replace")
+                    yield name, decode_text(stream.read(_METADATA_LIMIT))
         return
     with tarfile.open(path) as tar:
         for member in tar:
             wanted = member.isfile() and _METADATA.fullmatch(member.name.removeprefix("./"))
             if wanted and (content := tar.extractfile(member)):
-                yield member.name, content.read(_METADATA_LIMIT).decode(errors="replace")
+                yield member.name, decode_text(content.read(_METADATA_LIMIT))
 
 
 def _egg_requirements(text: str) -> Iterator[str]:
@@ -146,10 +140,8 @@ def _egg_requirements(text: str) -> Iterator[str]:
             yield f"Requires-Dist: {line}{condition}"
 
 
-def _sdist(source: _Source, request: WheelRequest, old: Sequence[Sdist], store: Store) -> Sdist:
-    preferred = [
-        w for sdist in old if sdist.source.name == source.pin.name for w in sdist.build_requires
-    ]
+def _sdist(source: _Source, request: WheelRequest, old: Lock, store: Store) -> Sdist:
+    preferred = next((s.build_requires for s in old.sdists if s.source.name == source.pin.name), ())
     build = WheelRequest(request.platform, request.python, request.glibc, source.build_requires)
     try:
         wheels = resolve(build, store, preferred).wheels if build.specs else ()

@@ -96,7 +96,7 @@ class Conflict(BadInput):
             f"no set of wheels for {machine} meets the manifest:\n    {cause}",
             fix or "Correct or loosen the versions named above.",
         )
-        self.explanation = explanation
+        self.request, self.explanation = request, explanation
         self.names = set(re.findall(r"[a-z0-9][a-z0-9-]*", explanation))
         self.missing = {name for pattern in _MISSING for name in re.findall(pattern, explanation)}
         self.without_wheels = set(re.findall(r"Wheels are required for `([^`]+)`", explanation))
@@ -122,9 +122,7 @@ def resolve(
             placeholder.write(folder)
         only = [f"{p.name} @ {p.write(scratch).as_uri()}" for p in fixed]
         on_index = {n: i for n, i in request.indexes.items() if n not in {p.name for p in offered}}
-        indexes = {
-            name: solver_env.index_url(store.network, name) for name in set(on_index.values())
-        }
+        indexes = {i: solver_env.index_url(store.network, i) for i in set(on_index.values())}
         inputs = {
             "pyproject.toml": _project(request, on_index, indexes, folder),
             "constraints.txt": "\n".join([*request.constraints, *only]),
@@ -140,11 +138,7 @@ def resolve(
         argv += ["--python-platform", _uv_platform(request), "--no-config", "--color", "never"]
         argv += ["--cache-dir", store.folder("uv"), "--output-file", "pylock.toml"]
         site = solver_env.variables(store.network, conda=False, wheels=True)
-        env = {
-            **site,
-            **_logins(indexes),
-            "UV_NO_WRAP": "1",
-        }
+        env = {**site, **_logins(indexes), "UV_NO_WRAP": "1"}
         done = process.run(argv, cwd=scratch, env=env, check=False)
         if done.status:
             error = _explain(request, done.stderr)
@@ -167,18 +161,15 @@ def resolve(
 def _project(
     request: WheelRequest, on_index: Mapping[str, str], indexes: Mapping[str, str], offered: Path
 ) -> str:
-    """Write the request as a pyproject.toml.
-
-    Only a project file can tie one package, and no other, to an index.
+    """Write the request as a pyproject.toml, which alone can tie just one package to an index.
 
     One whose sdists are `offered` is tied to those, so that the default index cannot outbid them.
     """
     files = [f"{wheel.name} @ {Path(wheel.path or '').as_uri()}" for wheel in request.files]
     lines = ["[project]", 'name = "trtstack-manifest"', 'version = "0"']
     lines += [f"dependencies = {json.dumps([*request.specs, *files])}", "[tool.uv.sources]"]
-    lines += [
-        f'"{name}" = {{index = "{on_index.get(name, _OFFERED)}"}}' for name in request.indexes
-    ]
+    for name in request.indexes:
+        lines += [f'"{name}" = {{index = "{on_index.get(name, _OFFERED)}"}}']
     lines += ["[[tool.uv.index]]", f'name = "{_OFFERED}"', f'url = "{offered.as_uri()}"']
     lines += ['format = "flat"', "explicit = true"]
     for index, address in indexes.items():
@@ -189,15 +180,11 @@ def _project(
 
 def _logins(indexes: Mapping[str, str]) -> dict[str, str]:
     """The indexes' credentials as uv's variables. They never go into a file."""
-    return {
-        f"UV_INDEX_{re.sub('[^A-Z0-9]', '_', name.upper())}_{key}": unquote(value)
-        for name, url in indexes.items()
-        for key, value in (
-            ("USERNAME", urlsplit(url).username),
-            ("PASSWORD", urlsplit(url).password),
-        )
-        if value
-    }
+    logins: dict[str, str | None] = {}
+    for name, url in indexes.items():
+        prefix, login = f"UV_INDEX_{re.sub('[^A-Z0-9]', '_', name.upper())}", urlsplit(url)
+        logins |= {f"{prefix}_USERNAME": login.username, f"{prefix}_PASSWORD": login.password}
+    return {key: unquote(value) for key, value in logins.items() if value}
 
 
 def _preferences(wheels: Sequence[Wheel]) -> str:
