@@ -8,7 +8,7 @@ from support.fileserver import closed_port
 from support.registry import loopback_registry
 from support.repos import git, make_repo
 from trtstack.errors import BadInput, Failed, Unreachable
-from trtstack.lock import git_and_base, locking
+from trtstack.lock import commits, locking
 
 
 def flagship(workspace, base, **keys):
@@ -71,7 +71,7 @@ def test_a_branch_stays_at_its_commit_while_other_things_change(workspace, tmp_p
     ],
 )
 def test_only_nvidias_own_tags_come_from_the_tables(workspace, oss, pins):
-    found = git_and_base.commit_pins(flagship(workspace, "base", oss=oss).pair[1], ())
+    found = commits.commit_pins(flagship(workspace, "base", oss=oss).pair[1], ())
     assert [(pin.ref, bool(pin.commit)) for pin in found] == pins
 
 

@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -125,3 +127,8 @@ def test_a_workspace_moves_with_its_local_files(workspace, index, tmp_path):
     (moved.root / file).write_bytes(wheel("mine", "1.0", body="edited = 1")[1])
     assert moved.reasons() == [f"{file} has changed"]
     assert moved.lock().wheels[0].sha256 != lock.wheels[0].sha256
+
+
+def test_checking_a_lock_does_not_load_the_tables_of_facts():
+    code = "import sys, trtstack.lock.locking; print('trtstack.compat.facts' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from trtstack.compat import facts
 from trtstack.errors import BadInput
-from trtstack.lock import components, git_and_base
+from trtstack.lock import components
 from trtstack.lock.archives.resolve import archive_pins
+from trtstack.lock.commits import commit_pins
 from trtstack.lock.conda.resolve import lock_conda
 from trtstack.lock.conda.solver import Unsolvable
 from trtstack.lock.conda.specs import component_specs, conda_requests
 from trtstack.lock.model import Derivation, Lock, Provider, Record
+from trtstack.lock.pins import base_pin
 from trtstack.lock.staleness import asked_of
 from trtstack.lock.wheels.resolve import Clash, lock_wheels
 from trtstack.lock.wheels.uv import Conflict
@@ -113,8 +115,8 @@ def _derive_once(
         platform=target.platform,
         conda=tuple(package for r in requests for package in lock_conda(r, seed, store)),
         archives=archive_pins(target, chosen, earlier.archives, store),
-        commits=git_and_base.commit_pins(target, earlier.commits),
-        base=git_and_base.base_pin(target.base),
+        commits=commit_pins(target, earlier.commits),
+        base=base_pin(target.base),
     ).filled_from(earlier)
     lock = replace(lock, versions=_versions(target, lock))
     record = Record(lock, asked_of(target), Derivation(chosen, tuple(requests)))

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from trtstack.errors import BadInput, Failed, Unreachable
 from trtstack.lock import formats, local_files, lockfiles
-from trtstack.lock.git_and_base import base_pin, is_upstream
 from trtstack.lock.image_formats import NEWEST
 from trtstack.lock.model import Lock, Record
+from trtstack.lock.pins import base_pin, is_upstream
 from trtstack.lock.staleness import differences
 from trtstack.manifest.model import Stack, Target
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self, TypeAlias
 
+from trtstack.manifest.model import Oss
 from trtstack.platforms import PlatformName
 from trtstack.redaction import Purpose, redact
 from trtstack.store.model import Download
@@ -252,6 +253,17 @@ class BasePin(Pin):
             {"sha256": self.digest and self.digest.removeprefix("sha256:")},
             purl_name=name,
         )
+
+
+def base_pin(base: str) -> BasePin | None:
+    reference, _, digest = base.partition("@")
+    return None if base == "scratch" else BasePin(reference, digest or None)
+
+
+def is_upstream(repo: str) -> bool:
+    """Whether it is NVIDIA's own TensorRT repository."""
+    default: str = Oss.model_fields["repo"].default
+    return repo.lower().rstrip("/").removesuffix(".git") == default.lower()
 
 
 def _short(value: str | None) -> str:

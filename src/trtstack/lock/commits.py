@@ -1,4 +1,4 @@
-"""Pins for names that move: git refs, and the base image's tag."""
+"""Pins the git refs that source builds name."""
 
 import re
 from collections.abc import Sequence
@@ -6,13 +6,8 @@ from collections.abc import Sequence
 from trtstack.compat import facts
 from trtstack.errors import BadInput
 from trtstack.lock import local_files
-from trtstack.lock.pins import BasePin, GitPin
+from trtstack.lock.pins import GitPin, is_upstream
 from trtstack.manifest.model import Oss, Target
-
-
-def base_pin(base: str) -> BasePin | None:
-    reference, _, digest = base.partition("@")
-    return None if base == "scratch" else BasePin(reference, digest or None)
 
 
 def commit_pins(target: Target, earlier: Sequence[GitPin]) -> tuple[GitPin, ...]:
@@ -26,12 +21,6 @@ def commit_pins(target: Target, earlier: Sequence[GitPin]) -> tuple[GitPin, ...]
         for name, repo, ref in sorted(sources)
         if local_files.is_remote(repo)
     )
-
-
-def is_upstream(repo: str) -> bool:
-    """Whether it is NVIDIA's own TensorRT repository."""
-    default: str = Oss.model_fields["repo"].default
-    return repo.lower().rstrip("/").removesuffix(".git") == default.lower()
 
 
 def _oss_ref(oss: Oss, target: Target) -> str:
