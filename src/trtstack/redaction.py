@@ -28,6 +28,7 @@ class Purpose(Enum):
         (r"(?i)^https?://.*$|https?://\S*[^\s`'\")>,.:;]", _mask_path),
         (r"(?<=/t/)[\w-]{20,}(?=/)", "***"),
     )
+    SOLVER_OUTPUT = (*MESSAGE, (r"(?<=/t/)[^/\s]+", "***"))
     IMAGE_NAME = ((r"[^/]*@(?=.*/)", ""),)
     REQUEST = (_LOGIN,)
     CONDA_LOCK = (_LOGIN, (r"^(\w+://[^/]*)/t/[^/]+", r"\1"))
@@ -45,7 +46,8 @@ def redact(text: str, purpose: Purpose = Purpose.MESSAGE) -> str:
 
     Whatever a person reads takes the default: one URL, or another program's whole output. Logins
     go, a token becomes `/t/***` and a query `?...`. One line that starts with a URL is taken to be
-    that URL alone. The other purposes take one address:
+    that URL alone. SOLVER_OUTPUT also masks whatever follows any `/t/`, as a channel may be printed
+    with no scheme. The other purposes take one address:
 
     - IMAGE_NAME: a malformed image reference, for a message. Its `@sha256:` stays.
     - REQUEST: a URL that must still work, or that is hashed for a key. Only the login goes.

@@ -150,7 +150,7 @@ def _explain(request: CondaRequest, done: process.Completed) -> TrtstackError:
     for message in messages:
         if message.startswith(f"{_UNSOLVABLE}\n"):
             return Unsolvable(request.platform, message.partition("\n")[2])
-    detail = redact("\n".join(messages[:3]) or done.tail(1))
+    detail = redact("\n".join(messages[:3]) or done.tail(1), Purpose.SOLVER_OUTPUT)
     if re.search("repodata|download|subdir", detail, re.IGNORECASE):
         return Unreachable(
             f"could not read the conda channels {', '.join(request.channels)}:\n{detail}",
