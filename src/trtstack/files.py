@@ -8,7 +8,6 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 from trtstack.errors import BadInput
 
@@ -25,19 +24,18 @@ def decode_text(raw: bytes, errors: str = "replace") -> str:
     return raw.decode(json.detect_encoding(raw), errors)
 
 
-def beside(path: Path) -> Path:
+def _beside(path: Path) -> Path:
     """A free name for a draft of `path`, in its folder, which is made if need be."""
     path.parent.mkdir(parents=True, exist_ok=True)
     return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[BinaryIO]:
-    """Open a file that replaces `path` only if the block ends well."""
-    draft = beside(path)
+def atomic_path(path: Path) -> Iterator[Path]:
+    """Yield a free name, whose file replaces `path` only if the block ends well."""
+    draft = _beside(path)
     try:
-        with draft.open("wb") as out:
-            yield out
+        yield draft
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -45,8 +43,8 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
 
 def write_file(path: Path, content: str | bytes) -> None:
     """Replace `path` atomically. Text is written as UTF-8, with its line ends as given."""
-    with atomic_file(path) as out:
-        out.write(content.encode() if isinstance(content, str) else content)
+    with atomic_path(path) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 @contextmanager
@@ -59,7 +57,7 @@ def atomic_folder(path: Path, marker: str) -> Iterator[Path]:
     path = path.resolve()
     if path.exists() and not (path / marker).exists() and (path.is_file() or any(path.iterdir())):
         raise BadInput(f"{path} exists and holds other files", "Name a new or empty folder.")
-    draft, old = beside(path), beside(path)
+    draft, old = _beside(path), _beside(path)
     draft.mkdir()
     try:
         yield draft

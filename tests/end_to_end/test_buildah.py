@@ -13,7 +13,7 @@ from support.shipping import SMALL, write_stack
 from support.walkthrough import block, shell
 from trtstack.files import sha256_file
 from trtstack.oci.image import Layer
-from trtstack.sandbox import rootfs
+from trtstack.sandbox.bubblewrap import unpack_layers
 
 pytestmark = pytest.mark.slow
 
@@ -39,7 +39,7 @@ def read_layout(folder):
     for layer in manifest["layers"]:
         if layer["mediaType"].endswith("gzip"):
             blob(layer).write_bytes(gzip.decompress(blob(layer).read_bytes()))
-    rootfs.unpack([Layer("", "", 0, blob(layer)) for layer in manifest["layers"]], root)
+    unpack_layers([Layer("", "", 0, blob(layer)) for layer in manifest["layers"]], root)
     files = {
         path.relative_to(root).as_posix(): (
             path.lstat().st_mode,

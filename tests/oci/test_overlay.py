@@ -10,7 +10,7 @@ from support.plans import layer_of
 from trtstack.errors import Failed
 from trtstack.oci.overlay import Overlay, follow_links, resolve
 from trtstack.oci.tar_index import members
-from trtstack.sandbox import rootfs
+from trtstack.sandbox.bubblewrap import unpack_layers
 
 
 def stack(folder, *layers, literal=False):
@@ -123,7 +123,7 @@ def test_layers_and_links_behave_as_the_real_file_system_does(tmp_path, seed):
     layers = [change_at_random(chance, top) for _ in range(4)]
 
     overlay = stack(tmp_path, *layers)
-    rootfs.unpack([layer_of(tmp_path / f"{n}.tar", one) for n, one in enumerate(layers)], root)
+    unpack_layers([layer_of(tmp_path / f"{n}.tar", one) for n, one in enumerate(layers)], root)
 
     assert snapshot(root) == snapshot(top)
     for _ in range(100):

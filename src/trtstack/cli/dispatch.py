@@ -15,7 +15,6 @@ from invoke.parser.argument import Argument
 from invoke.tasks import Task
 
 from trtstack.cli import output
-from trtstack.cli.progress_display import showing_progress
 from trtstack.errors import BadInput, Failed, TrtstackError
 
 _INTERRUPTED = 130
@@ -55,7 +54,7 @@ def _dispatch(command: str, flags: Any, dry: bool) -> int | None:
             if not hasattr(flags, "dry"):
                 raise BadInput("this task has no dry run", "Leave out --dry.")
             flags = dataclasses.replace(flags, dry=True)
-        with showing_progress():
+        with output.showing_progress():
             status: int | None = pkgutil.resolve_name(command)(flags)
             return status
     except KeyboardInterrupt:

@@ -1,8 +1,18 @@
-"""Results go to standard output; progress and messages to standard error."""
+"""Results go to standard output. Progress and the log go to standard error, as bars or lines."""
 
+import io
 import json
+import logging
+import os
 import sys
-from collections.abc import Iterable, Sequence
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from trtstack import progress
+
+_PLAIN_INTERVAL = 15.0
 
 
 def print_json(value: object) -> None:
@@ -31,3 +41,83 @@ def human_size(size: float) -> str:
             return f"{size:.0f} {unit}"
         size /= 1000
     return f"{size:.2f} GB"
+
+
+def _amount(done: int, total: int | None, unit: progress.Unit) -> str:
+    spell = human_size if unit == "bytes" else str
+    return f"{spell(done)} of {spell(total)}" if total else spell(done)
+
+
+class _Bars:
+    """Draws a bar for each step. Between steps it frees the terminal, which `run` hands over."""
+
+    def __init__(self) -> None:
+        import rich.console  # noqa: PLC0415 (rich)
+        import rich.progress  # noqa: PLC0415 (rich)
+
+        self._guard = threading.Lock()
+        self._bars = rich.progress.Progress(
+            rich.progress.TextColumn("{task.description}", markup=False),
+            rich.progress.BarColumn(),
+            rich.progress.TextColumn("{task.fields[amount]}"),
+            rich.progress.TimeElapsedColumn(),
+            console=rich.console.Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+        )
+
+    @contextmanager
+    def track(self, label: str, unit: progress.Unit) -> Iterator[progress.Update]:
+        with self._guard:
+            self._bars.start()
+            bar = self._bars.add_task(label, total=None, amount="")
+        try:
+            yield lambda done, total: self._bars.update(
+                bar, completed=done, total=total, amount=_amount(done, total, unit)
+            )
+        finally:
+            with self._guard:
+                self._bars.remove_task(bar)
+                if not self._bars.tasks:
+                    self._bars.stop()
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        label = "warning: " if record.levelno >= logging.WARNING else ""
+        note(label + record.getMessage())
+
+
+@contextmanager
+def _track_in_lines(label: str, unit: progress.Unit) -> Iterator[progress.Update]:
+    """Print a line now and then while a step runs, and one when it ends."""
+    started = shown = time.monotonic()
+    reached = 0
+
+    def update(done: int, total: int | None) -> None:
+        nonlocal shown, reached
+        reached = done
+        if time.monotonic() - shown > _PLAIN_INTERVAL:
+            shown = time.monotonic()
+            note(f"{label}: {_amount(done, total, unit)}")
+
+    yield update
+    size = f"{human_size(reached)} in " if reached and unit == "bytes" else ""
+    note(f"{label}: {size}{time.monotonic() - started:.1f} s")
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    logger, handler = logging.getLogger("trtstack"), _Notes()
+    logger.setLevel(logging.DEBUG if os.environ.get("TRTSTACK_DEBUG") else logging.INFO)
+    logger.propagate = False
+    on_terminal = sys.stderr.isatty() and not os.environ.get("CI")
+    logger.addHandler(handler)
+    try:
+        with progress.shown_by(_Bars().track if on_terminal else _track_in_lines):
+            yield
+    finally:
+        logger.removeHandler(handler)

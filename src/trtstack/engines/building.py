@@ -15,7 +15,7 @@ from trtstack.engines.onnx_file import BadModel, OnnxFile
 from trtstack.engines.record import EngineRecord, read_record, write_record
 from trtstack.engines.spec import BuildSpec, Profile, split_shapes_key
 from trtstack.errors import BadInput, Failed
-from trtstack.files import atomic_file, input_key, sha256_file
+from trtstack.files import atomic_path, input_key, sha256_file
 from trtstack.jobs import versions
 from trtstack.jobs.built_stack import NOT_BUILT, BuiltStack
 from trtstack.jobs.execution import run_job
@@ -234,8 +234,8 @@ class Engines:
         made, engine = results.folder / f"{model.key}.engine", model.engine_in(out)
         if not made.is_file() or made.stat().st_size != row.size:
             raise BadInput(f"{made} is missing or incomplete", RUN_AGAIN)
-        with made.open("rb") as source, atomic_file(engine) as copy:
-            shutil.copyfileobj(source, copy)
+        with atomic_path(engine) as draft:
+            shutil.copyfile(made, draft)
         record = self._record(model, results.gpu, engine)
         write_record(engine, record.model_copy(update={"results": row.measurements}))
         return replace(row, engine=str(engine))

@@ -17,6 +17,7 @@ _REBUILD = "Build the engine again with `trtstack engines`."
 class EngineRecord(BaseModel):
     model_config = ConfigDict(frozen=True)
 
+    format: int = FORMAT
     model: str
     """The ONNX file's name."""
     model_sha256: str
@@ -36,11 +37,7 @@ class EngineRecord(BaseModel):
     @property
     def key(self) -> str:
         """The hash of all that the engine is built from. While it holds, the engine is current."""
-        return input_key(self.model_dump(exclude={"engine_sha256", "results"}))
-
-
-class _Stored(EngineRecord, versioned_json.Versioned):
-    pass
+        return input_key(self.model_dump(exclude={"format", "engine_sha256", "results"}))
 
 
 def record_path(engine: Path) -> Path:
@@ -48,8 +45,7 @@ def record_path(engine: Path) -> Path:
 
 
 def write_record(engine: Path, record: EngineRecord) -> None:
-    versioned = _Stored(format=FORMAT, **dict(record))
-    write_file(record_path(engine), versioned.model_dump_json(indent=2) + "\n")
+    write_file(record_path(engine), record.model_dump_json(indent=2) + "\n")
 
 
 def read_record(engine: Path) -> EngineRecord | None:

@@ -4,9 +4,8 @@ import logging
 import re
 import tarfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from trtstack import progress
 from trtstack.errors import BadInput, Failed
@@ -107,8 +106,7 @@ def _fetch(store: Store, clone: Path, place: str, commit: str) -> str:
     return place
 
 
-@dataclass(frozen=True)
-class _Item:
+class _Item(NamedTuple):
     mode: str
     kind: str
     id: str
@@ -124,8 +122,7 @@ def _tree(clone: Path, commit: str) -> Iterator[_Item]:
         facts, _, path = line.partition("\t")
         if {"", ".", "..", ".git"} & set(path.lower().split("/")):
             raise BadInput(f"commit {commit} holds {path!r}, which git itself would not check out")
-        mode, kind, object_id = facts.split()
-        yield _Item(mode, kind, object_id, path)
+        yield _Item._make([*facts.split(), path])
 
 
 def _add_commit(
@@ -193,10 +190,9 @@ def _submodule_places(parent: str, place: str, url: str, path: str) -> tuple[str
     if is_local(place) and (urls.local_path(place) / path / ".git").exists():
         preferred.append(str(urls.local_path(place) / path))
     if url.startswith(("./", "../")):
-        return _relative(parent, url), [
-            *preferred,
-            *([_relative(place, url)] if place != parent else []),
-        ]
+        if place != parent:
+            preferred.append(_relative(place, url))
+        return _relative(parent, url), preferred
     if is_local(url) and not is_local(place):
         raise BadInput(
             f"{parent} names the local folder {url} as its submodule {path}",

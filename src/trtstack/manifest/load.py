@@ -61,9 +61,8 @@ def load_stack(ref: str, cwd: Path | None = None, rewrite_quoted: bool = False) 
 
 def stack_from_text(text: str, path: Path) -> Stack:
     """The stack that `text` would be, were it saved at `path`."""
-    return _load(_Found(path), yamlfile.parse(text, path), workspace_of(path), (), QuoteReading())[
-        0
-    ]
+    own = yamlfile.parse(text, path)
+    return _load(_Found(path), own, workspace_of(path), (), QuoteReading())[0]
 
 
 def _find_manifests(ref: str, folder: Path, workspace: Path) -> Iterator[_Found]:

@@ -13,12 +13,8 @@ NAMED_LISTS = ("conda", "pip", "archives", "builds")
 _VERSIONED = ("cuda", "cudnn", "tensorrt")
 
 
-def merge(under: Table, over: Table) -> Table:
-    """Merge two manifests, or a manifest and one of its targets."""
-    return _merge_tables(under, over, "keys")
-
-
-def _merge_tables(under: Table, over: Table, kind: str) -> Table:
+def merge(under: Table, over: Table, kind: str = "keys") -> Table:
+    """Merge two manifests, or a manifest and a target. `kind` is what a deeper table holds."""
     merged = Table().locate(over.at)
     newer = {key: key for key in over}
     for key in {**under, **over}:
@@ -41,7 +37,7 @@ def _merge_values(key: str, under: Any, over: Any, kind: str) -> Any:
     if not isinstance(under, Table):
         return over
     inner = "targets" if (kind, key) == ("keys", "targets") else "keys" if kind == "targets" else ""
-    return _merge_tables(under, over, inner)
+    return merge(under, over, inner)
 
 
 def _as_items(value: Any) -> Any:

@@ -29,27 +29,21 @@ class Refused(Exception):
 class Interrupted(Refused):
     """A failure that may not happen again. `advanced` says that the attempt kept new bytes."""
 
-    origin = ""
-
-    def __init__(self, reason: str, status: int | None = None, wait: float | None = None) -> None:
+    def __init__(
+        self, reason: str, status: int | None = None, wait: float | None = None, origin: str = ""
+    ) -> None:
         super().__init__(reason, status)
         self.wait = wait
+        self.origin = origin
         self.advanced = False
 
 
 class NoConnection(Interrupted):
-    def __init__(self, reason: str, origin: str, attempts: int) -> None:
-        super().__init__(reason)
-        self.origin = origin
-        self.attempts = attempts
+    attempts: int
 
 
 class Silence(Interrupted):
     """The server took the request and then sent nothing for `silence_seconds`."""
-
-    def __init__(self, reason: str, origin: str) -> None:
-        super().__init__(reason)
-        self.origin = origin
 
 
 @dataclass

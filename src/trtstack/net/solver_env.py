@@ -1,10 +1,11 @@
 """This site's settings as variables for conda-lock, micromamba and uv, which fetch on their own."""
 
 import re
+from functools import partial
 from urllib.parse import quote, urlsplit
 
 from trtstack.net import urls
-from trtstack.net.errors import Missing, MissingInput, Refused
+from trtstack.net.errors import MissingInput, Refused
 from trtstack.net.network import Network
 from trtstack.redaction import Purpose, redact
 
@@ -55,20 +56,18 @@ def _first_that_answers(
     """The first of `places` that answers, since a solver takes only one address."""
     for place in places[:-1]:
         try:
-            if not urls.is_http(place):
-                if urls.local_path(urls.join(place, probe)).exists():
-                    return _for_solver(network, place)
+            if urls.is_http(place):
+                network.web.probe(urls.join(place, probe))
+            elif not urls.local_path(urls.join(place, probe)).exists():
                 continue
-            network.web.probe(urls.join(place, probe))
             return _for_solver(network, place)
         except Refused as error:
             if absent_is_fine and error.status == 404:  # Many indexes have no front page.
                 return _for_solver(network, place)
             network.warn_passed_over(place, error)
-    try:
-        return _for_solver(network, places[-1])
-    except Refused as error:
-        raise Missing([MissingInput("a package index", tried=[(places[-1], error)])]) from None
+    return network.try_in_turn(
+        MissingInput("a package index"), places[-1:], partial(_for_solver, network)
+    )
 
 
 def _for_solver(network: Network, place: str) -> str:

@@ -42,6 +42,12 @@ def _is_other_service(before: str, after: str) -> bool:
     )
 
 
+def _next_hop(url: str, response: httpx.Response) -> str:
+    target = str(httpx.URL(url).join(response.headers["Location"]))
+    # A relative Location inherits the password in `url`, which is good for that whole host.
+    return target if urls.origin(target) == urls.origin(url) else redact(target, Purpose.REQUEST)
+
+
 class Web:
     """An HTTP client that threads share. It raises Refused, and remembers which hosts are down."""
 
@@ -113,14 +119,14 @@ class Web:
                     if not response.has_redirect_location or method not in ("GET", "HEAD"):
                         yield response
                         return
-                    previous, url = url, self._next_hop(url, response)
+                    previous, url = url, _next_hop(url, response)
                     if authorize is None and _is_other_service(previous, url):
                         authorize = self._credentials.configured_header
                 finally:
                     response.close()
             raise Refused("too many redirects")
         except httpx.TimeoutException:
-            raise Silence("the server did not answer in time", urls.origin(url)) from None
+            raise Silence("the server did not answer in time", origin=urls.origin(url)) from None
         except (
             httpx.InvalidURL,
             httpx.UnsupportedProtocol,
@@ -130,13 +136,6 @@ class Web:
             raise Refused("the address or its credential is not valid in HTTP") from None
         except httpx.RequestError as error:
             raise Interrupted(f"the connection broke ({type(error).__name__})") from None
-
-    def _next_hop(self, url: str, response: httpx.Response) -> str:
-        target = str(httpx.URL(url).join(response.headers["Location"]))
-        # A relative Location inherits the password in `url`, which is good for that whole host.
-        return (
-            target if urls.origin(target) == urls.origin(url) else redact(target, Purpose.REQUEST)
-        )
 
     def _send(
         self,
@@ -175,10 +174,10 @@ class Web:
         reason = str(error).rpartition("] ")[2].partition(" (_ssl")[0] or "timed out"
         proxy = self._tools.proxy_for(url)
         through = f" through the proxy {redact(proxy)}" if proxy else ""
+        failure = NoConnection(f"no connection{through}: {reason}", origin=urls.origin(url))
         # A host that has answered deserves patience. A first timeout has been a long wait already.
         first = 1 if isinstance(error, httpx.ConnectTimeout) else 2
-        attempts = _ATTEMPTS if urls.origin(url) in self.answered else first
-        failure = NoConnection(f"no connection{through}: {reason}", urls.origin(url), attempts)
+        failure.attempts = _ATTEMPTS if failure.origin in self.answered else first
         failure.fix = _CA_FIX if "CERTIFICATE_VERIFY_FAILED" in str(error) else ""
         return failure
 

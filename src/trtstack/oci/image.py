@@ -6,6 +6,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from trtstack.files import canonical_json
+
+MEDIA_TYPE = "application/vnd.oci.image"
+MANIFEST_TYPE = f"{MEDIA_TYPE}.manifest.v1+json"
+Descriptor = dict[str, Any]
+
+
+def digest_of(content: bytes) -> str:
+    return f"sha256:{hashlib.sha256(content).hexdigest()}"
+
+
+def descriptor(kind: str, digest: str, size: int) -> Descriptor:
+    return {"mediaType": f"{MEDIA_TYPE}.{kind}", "digest": digest, "size": size}
+
 
 @dataclass(frozen=True)
 class Layer:
@@ -28,7 +42,7 @@ class Image:
     @property
     def digest(self) -> str:
         """The hash of the config, which names every layer."""
-        return f"sha256:{hashlib.sha256(self.config).hexdigest()}"
+        return digest_of(self.config)
 
     @property
     def document(self) -> dict[str, Any]:
@@ -51,3 +65,10 @@ class Image:
     @property
     def size(self) -> int:
         return sum(layer.size for layer in self.layers)
+
+    def manifest(self, layers: list[Descriptor]) -> bytes:
+        """The image's manifest, for its layers as a layout or a registry holds them."""
+        config = descriptor("config.v1+json", self.digest, len(self.config))
+        return canonical_json(
+            {"schemaVersion": 2, "mediaType": MANIFEST_TYPE, "config": config, "layers": layers}
+        )

@@ -1,6 +1,5 @@
 """Base images, by digest."""
 
-import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +7,7 @@ from typing import Any, TypeVar
 
 from trtstack.errors import BadInput
 from trtstack.net.errors import Interrupted, MissingInput, Refused
-from trtstack.oci.image import Image
+from trtstack.oci.image import Image, digest_of
 from trtstack.platforms import Platform
 from trtstack.pool import Pool
 from trtstack.registry import pull, references
@@ -53,7 +52,7 @@ def resolve(store: Store, reference: str) -> str:
     def look_up(repository: Repository) -> str:
         manifest = repository.manifest(parsed.tag)
         _parse(manifest)
-        return f"sha256:{hashlib.sha256(manifest).hexdigest()}"
+        return digest_of(manifest)
 
     return parsed.digest or _from_any_place(store, reference, "digest pending", look_up)
 

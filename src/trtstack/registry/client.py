@@ -13,6 +13,7 @@ from trtstack.net import urls
 from trtstack.net.credentials import Login
 from trtstack.net.errors import Interrupted, NoConnection, Refused, error_for
 from trtstack.net.network import Network
+from trtstack.oci.image import MANIFEST_TYPE
 from trtstack.registry import references
 from trtstack.registry.docker_config import IDENTITY_TOKEN, docker_login
 
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
     from trtstack.net.web import Body
 
-MANIFEST_TYPE = "application/vnd.oci.image.manifest.v1+json"
 _ACCEPTED = (
     MANIFEST_TYPE,
     "application/vnd.oci.image.index.v1+json",

@@ -4,22 +4,18 @@ import hashlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from trtstack import progress
 from trtstack.errors import BadInput, Unreachable
 from trtstack.files import CHUNK, canonical_json, input_key
 from trtstack.net.errors import Refused
-from trtstack.oci.image import Image, Layer
+from trtstack.oci.image import Descriptor, Image, Layer, descriptor, digest_of
 from trtstack.pool import Pool
 from trtstack.registry import references
-from trtstack.registry.client import MANIFEST_TYPE, Repository
+from trtstack.registry.client import Repository
 from trtstack.registry.compression import Codec, compress
 from trtstack.store.store import Store
 
-Descriptor = dict[str, Any]
-
-_CONFIG_TYPE = "application/vnd.oci.image.config.v1+json"
 _PARALLEL_LAYERS = 2
 
 
@@ -37,30 +33,23 @@ def push(store: Store, image: Image, reference: str) -> str:
 
 def upload(store: Store, repository: Repository, image: Image, tag: str, codec: Codec) -> str:
     # The config goes first, so that a refused login shows before anything is compressed.
-    config = _put_config(repository, image)
+    if not repository.has_blob(image.digest):
+        repository.put_blob(image.digest, len(image.config), lambda: image.config)
     layers = Pool(_PARALLEL_LAYERS).map(
         lambda layer: _put_layer(store, repository, layer, codec), image.layers
     )
-    manifest = canonical_json(
-        {"schemaVersion": 2, "mediaType": MANIFEST_TYPE, "config": config, "layers": layers}
-    )
+    manifest = image.manifest(layers)
     repository.put_manifest(tag, manifest)
-    return f"sha256:{hashlib.sha256(manifest).hexdigest()}"
-
-
-def _put_config(repository: Repository, image: Image) -> Descriptor:
-    if not repository.has_blob(image.digest):
-        repository.put_blob(image.digest, len(image.config), lambda: image.config)
-    return {"mediaType": _CONFIG_TYPE, "digest": image.digest, "size": len(image.config)}
+    return digest_of(manifest)
 
 
 def _put_layer(store: Store, repository: Repository, layer: Layer, codec: Codec) -> Descriptor:
     """Compress and upload a layer. Its digest is remembered, to skip both next time."""
     key = input_key("compressed", codec, layer.sha256)
     if known := store.blobs.recall(key):
-        descriptor: Descriptor = json.loads(known.path.read_bytes())
-        if repository.has_blob(descriptor["digest"]):
-            return descriptor
+        earlier: Descriptor = json.loads(known.path.read_bytes())
+        if repository.has_blob(earlier["digest"]):
+            return earlier
     with store.scratch() as scratch:
         packed, digest = scratch / "layer", hashlib.sha256()
         with packed.open("wb") as out:
@@ -70,10 +59,9 @@ def _put_layer(store: Store, repository: Repository, layer: Layer, codec: Codec)
         name, size = f"sha256:{digest.hexdigest()}", packed.stat().st_size
         if not repository.has_blob(name):
             repository.put_blob(name, size, lambda: _chunks(packed, f"upload {layer.name}"))
-    media_type = f"application/vnd.oci.image.layer.v1.tar+{codec}"
-    descriptor = {"mediaType": media_type, "digest": name, "size": size}
-    store.blobs.point(key, store.blobs.write_bytes(canonical_json(descriptor)))
-    return descriptor
+    uploaded = descriptor(f"layer.v1.tar+{codec}", name, size)
+    store.blobs.point(key, store.blobs.write_bytes(canonical_json(uploaded)))
+    return uploaded
 
 
 def _chunks(path: Path, label: str) -> Iterator[bytes]:

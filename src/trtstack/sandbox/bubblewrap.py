@@ -1,16 +1,21 @@
-"""Runs commands under bubblewrap, for machines with no Docker daemon."""
+"""Unpacks an image and runs commands in it under bubblewrap, where there is no Docker daemon."""
 
+import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import tarfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import IO
 
 from trtstack import process, progress
-from trtstack.errors import Unreachable
+from trtstack.errors import Failed, Unreachable
 from trtstack.fetch import programs
-from trtstack.oci.image import Image
+from trtstack.files import CHUNK
+from trtstack.oci.image import Image, Layer
+from trtstack.oci.overlay import Overlay
 from trtstack.process import Completed
-from trtstack.sandbox import gpu, rootfs
+from trtstack.sandbox import gpu
 from trtstack.sandbox.model import HOSTNAME, Invocation, Mount, NoSandbox, run_on_host
 from trtstack.store.store import Store
 
@@ -25,7 +30,7 @@ def bubblewrap_sandbox(image: Image, store: Store) -> Iterator["Bubblewrap"]:
     program = _find_bwrap(store)
     with store.scratch() as root:
         with progress.track("unpacking the image", "steps"):
-            rootfs.unpack(image.layers, root)
+            unpack_layers(image.layers, root)
         yield Bubblewrap(program, root, image)
 
 
@@ -77,3 +82,32 @@ class Bubblewrap:
             argv += ["--setenv", name, value]
         argv += ["--chdir", invocation.workdir or self._image.settings.get("WorkingDir") or "/"]
         return run_on_host(invocation, [*argv, "--", *invocation.argv])
+
+
+def unpack_layers(layers: Iterable[Layer], root: Path) -> None:
+    """Fill the empty folder `root`. Layers are stacked first, so no write goes through a link."""
+    overlay = Overlay()
+    tars: dict[Path | None, tarfile.TarFile] = {}
+    written: dict[tarfile.TarInfo, Path] = {}
+    with ExitStack() as stack:
+        for layer in layers:
+            tars[layer.path] = stack.enter_context(tarfile.open(layer.path, "r:"))
+            overlay.add_layer(layer.path, tars[layer.path])
+        for path, (holder, member) in overlay.nodes.items():
+            place = root / path
+            if member.isdir() and path:
+                place.mkdir()
+                place.chmod(member.mode & 0o1777 | 0o700)
+            elif member.issym():
+                place.symlink_to(member.linkname)
+            elif member.islnk():
+                raise Failed(f"the image lacks {member.linkname}, to which /{path} is a hard link")
+            elif member in written:
+                os.link(written[member], place)
+            elif member.isfile():
+                content: IO[bytes] = tars[holder].extractfile(member)  # type: ignore[assignment]
+                with place.open("xb") as out:
+                    shutil.copyfileobj(content, out, CHUNK)
+                place.chmod(member.mode & 0o777 | 0o400)
+                os.utime(place, (member.mtime, member.mtime))
+                written[member] = place

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from trtstack import progress, versioned_json
 from trtstack.errors import BadInput
-from trtstack.files import CHUNK, MTIME, atomic_file
+from trtstack.files import CHUNK, MTIME, atomic_path
 from trtstack.store.blobs import SHA256
 from trtstack.store.store import Store
 
@@ -68,8 +68,8 @@ def write(path: Path, contents: Contents, reference: Mapping[str, bytes], store:
     texts |= {f"reference/{name}": text for name, text in reference.items()}
     compressor = zstandard.ZstdCompressor(threads=2, write_checksum=True)
     with (
-        atomic_file(path) as out,
-        compressor.stream_writer(out, closefd=False) as packed,
+        atomic_path(path) as draft,
+        compressor.stream_writer(draft.open("wb")) as packed,
         tarfile.open(fileobj=packed, mode="w|", bufsize=1 << 16) as tar,
         progress.track(f"writing {path.name}") as update,
     ):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, Protocol, Self
 
 from trtstack.errors import BadInput
-from trtstack.files import beside, input_key, remove_tree, write_file
+from trtstack.files import atomic_path, input_key, remove_tree, write_file
 from trtstack.manifest.settings import Settings
 from trtstack.net.network import Network
 from trtstack.store.blobs import SHA256, Blobs, key_name
@@ -123,15 +123,11 @@ class Store:
             return
         is_blob = blob_path.parent == self.root / "blobs" and SHA256.fullmatch(blob_path.name)
         intact = is_blob and self.has(blob_path.name)
-        draft = beside(dest)
-        try:
+        with atomic_path(dest) as draft:
             try:
                 os.link(blob_path, draft)
             except OSError:
                 shutil.copyfile(blob_path, draft)
-            draft.replace(dest)
-        finally:
-            draft.unlink(missing_ok=True)
         if intact:
             self.blobs.stamp(blob_path.name)
 

@@ -1,13 +1,17 @@
-"""`build`."""
+"""`build`, and its closing table or JSON, which `validate` prints too."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 from trtstack import pipeline
+from trtstack.checks import Check
 from trtstack.cli import output, tasks
-from trtstack.cli.commands.images import check_results
 from trtstack.cli.selection import one_target, open_store
 from trtstack.errors import BadInput
+from trtstack.manifest.model import Target
+from trtstack.oci.image import Image
 
 
 def run(flags: tasks.Build) -> int:
@@ -35,7 +39,7 @@ def run(flags: tasks.Build) -> int:
         )
     with open_store(stack, flags.offline) as store:
         plan, image, checks = pipeline.build(stack, target, store, options)
-    status = check_results.show(target, plan.tag, image, checks, flags.json, with_layers=True)
+    status = show_checks(target, plan.tag, image, checks, flags.json, with_layers=True)
     if flags.no_validate:
         output.note("warning: the image was not validated")
     return status
@@ -45,3 +49,41 @@ def _read_digest(text: str) -> str:
     if not (found := re.fullmatch(r"(?:sha256:)?([0-9a-f]{64})", text.strip().lower())):
         raise BadInput(f"--expect {text!r} is not a digest", "Give the `digest` of a build.")
     return f"sha256:{found[1]}"
+
+
+def show_checks(
+    target: Target,
+    name: str | None,
+    image: Image | None,
+    checks: Sequence[Check],
+    as_json: bool,
+    with_layers: bool = False,
+) -> int:
+    """Print the checks, and return the exit status. `name` is the tag, or an export's folder."""
+    failed = [check.name for check in checks if check.status == "failed"]
+    not_run = [check.name for check in checks if check.status == "not_run"]
+    if as_json:
+        layers = [
+            {"name": one.name, "digest": one.digest, "size": one.size, "cached": one.cached}
+            for one in (image.layers if image else ())
+        ]
+        output.print_json(
+            {"stack": target.stack, "target": target.name, "image": name}
+            | {"digest": image.digest if image else None}
+            | ({"layers": layers} if with_layers else {})
+            | {"checks": [asdict(check) for check in checks]}
+        )
+    else:
+        rows = [("image" if image else "prefix", name or "")]
+        if image:
+            rows += [("digest", image.digest), ("size", output.human_size(image.size))]
+        for check in checks:
+            detail = check.detail.replace("\n", "\n" + " " * 9)
+            rows.append((check.name, f"{check.status:<7}  {detail}"))
+        output.print_table(rows)
+    if failed:
+        kept = f"; the tag {name} was not moved" if image and with_layers else ""
+        output.note(f"error: failed: {', '.join(failed)}{kept}")
+    elif not_run:
+        output.note(f"warning: not fully validated; not run: {', '.join(not_run)}")
+    return 1 if failed else 0

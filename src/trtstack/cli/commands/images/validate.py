@@ -4,7 +4,8 @@ from pathlib import Path
 
 from trtstack import pipeline
 from trtstack.cli import tasks
-from trtstack.cli.commands.images import check_results, job_flags
+from trtstack.cli.commands.images import job_flags
+from trtstack.cli.commands.images.build import show_checks
 from trtstack.cli.selection import one_target, open_store
 from trtstack.files import write_file
 from trtstack.jobs.built_stack import ImageStack
@@ -32,4 +33,4 @@ def run(flags: tasks.Validate) -> int:
             report.write(folder, stack.name, target.name, name, None, checks)
     if flags.junit:
         write_file(Path(flags.junit).expanduser(), (folder / report.JUNIT_FILE).read_bytes())
-    return check_results.show(target, name, image, checks, flags.json)
+    return show_checks(target, name, image, checks, flags.json)

@@ -2,12 +2,12 @@ import pytest
 
 from support.plans import layer_of
 from trtstack.errors import Failed
-from trtstack.sandbox import rootfs
+from trtstack.sandbox.bubblewrap import unpack_layers
 
 
 def unpacked(folder, *layers):
     (root := folder / "root").mkdir()
-    rootfs.unpack([layer_of(folder / f"{n}.tar", one) for n, one in enumerate(layers)], root)
+    unpack_layers([layer_of(folder / f"{n}.tar", one) for n, one in enumerate(layers)], root)
     return root
 
 
