@@ -107,7 +107,7 @@ def test_a_field_is_all_that_a_flag_takes():
 def greet(monkeypatch):
     """Runs a task whose command is the given function, and returns the exit status."""
     monkeypatch.setattr(dispatch, "_start_quickly", lambda: None)
-    monkeypatch.setattr(dispatch, "showing_progress", nullcontext)
+    monkeypatch.setattr(dispatch.output, "showing_progress", nullcontext)
 
     def run(command, dry=False):
         monkeypatch.setattr(commands, "greet", command, raising=False)

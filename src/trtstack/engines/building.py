@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from trtstack.doctor.hardware import Gpu
-from trtstack.engines import job_steps, measuring, onnx_file, precision
-from trtstack.engines.job_steps import Batches
+from trtstack.engines import measuring, onnx_file, precision
 from trtstack.engines.measuring import Row
-from trtstack.engines.onnx_file import BadModel, OnnxFile
+from trtstack.engines.onnx_file import BadModel, Batches, OnnxFile
 from trtstack.engines.record import EngineRecord, read_record, write_record
 from trtstack.engines.spec import BuildSpec, Profile, split_shapes_key
 from trtstack.errors import BadInput, Failed
@@ -211,10 +210,10 @@ class Engines:
             "stack_plugins": self._stack_plugins,
             "plugins": [job.add_file(f"plugins/{path.name}", path) for path in spec.plugins],
         }
-        job_steps.add_build(job, key, file, spec, **plugins)
+        measuring.add_build(job, key, file, spec, **plugins)
         batches = measuring.sample_inputs(file, spec.shapes)
         if batches is not None:
-            job_steps.add_infer(job, key, file, batches, **plugins)
+            measuring.add_infer(job, key, file, batches, **plugins)
         return replace(model, batches=batches)
 
     def _convert(self, model: _Model, to: Path) -> OnnxFile:

@@ -1,8 +1,8 @@
-"""A model's row in the table: how its build went, and its speed and error on a GPU."""
+"""Adds the steps that build and run a model's engine to a job, and reads their results as a row."""
 
 import hashlib
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter, ValidationError
 
 from trtstack.engines import reference
-from trtstack.engines.job_steps import Batches
-from trtstack.engines.onnx_file import BadModel, OnnxFile
-from trtstack.engines.spec import Profile
+from trtstack.engines.onnx_file import BadModel, Batches, OnnxFile
+from trtstack.engines.spec import BuildSpec, Profile
+from trtstack.jobs.job import Job
 from trtstack.jobs.results import Results
 from trtstack.jobs.runner.tensors import DTYPES
+
+TIMED_RUNS = 200
 
 
 @dataclass(frozen=True)
@@ -98,3 +100,47 @@ def measure(name: str, model: OnnxFile, key: str, batches: Batches | None, resul
         return replace(row, detail=detail)
     relative = max(pair.relative_error for pair in pairs)
     return replace(row, max_error=error_size, relative_error=relative)
+
+
+def add_build(
+    job: Job, key: str, model: OnnxFile, spec: BuildSpec, **plugins: Sequence[str]
+) -> str:
+    """Add the step `<key>-build`. Unless `spec` narrows it, the precision is the model's own."""
+    if spec.precision in (None, "fp32"):
+        spec = spec.model_copy(update={"precision": model.precision})
+    for name, path in model.weights:
+        job.add_file(f"{key}/{name}", path)
+    return job.add_step(
+        f"{key}-build",
+        "build",
+        model=job.add_file(f"{key}/{key}.onnx", model.source),
+        engine=f"{key}.engine",
+        input_types=[tensor.dtype for tensor in model.inputs],
+        **spec.step_options(),
+        **plugins,
+    )
+
+
+def add_infer(
+    job: Job, key: str, model: OnnxFile, batches: Batches, **plugins: Sequence[str]
+) -> str:
+    inputs = [
+        {
+            "name": tensor.name,
+            "dtype": tensor.dtype,
+            "shape": batches[tensor.name].shape[1:],
+            "dynamic": tensor.dynamic,
+            "file": job.add_file(f"{key}.input{index}.raw", batches[tensor.name].tobytes()),
+        }
+        for index, tensor in enumerate(model.inputs)
+    ]
+    return job.add_step(
+        f"{key}-infer",
+        "infer",
+        after=f"{key}-build",
+        engine=f"{key}.engine",
+        inputs=inputs,
+        batches=min(map(len, batches.values()), default=1),
+        timed_runs=TIMED_RUNS,
+        **plugins,
+    )

@@ -3,11 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any
 
 import onnx
 from google.protobuf.message import DecodeError
+from numpy.typing import NDArray
 
 from trtstack.engines.spec import Precision, Shape, spell_shape
+
+Batches = dict[str, NDArray[Any]]
+"""For each input of a model, its batches along a first axis."""
 
 
 class BadModel(Exception):

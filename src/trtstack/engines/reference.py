@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from trtstack.engines.job_steps import Batches
-from trtstack.engines.onnx_file import BadModel, OnnxFile
+from trtstack.engines.onnx_file import BadModel, Batches, OnnxFile
 from trtstack.errors import BadInput
 from trtstack.jobs.results import RUN_AGAIN, Output, StepResult
 

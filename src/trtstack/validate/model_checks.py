@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from trtstack.engines import job_steps, onnx_file, reference
-from trtstack.engines.job_steps import TIMED_RUNS, Batches
-from trtstack.engines.onnx_file import BadModel, Input, OnnxFile
+from trtstack.engines import measuring, onnx_file, reference
+from trtstack.engines.measuring import TIMED_RUNS
+from trtstack.engines.onnx_file import BadModel, Batches, Input, OnnxFile
 from trtstack.engines.reference import Pair
 from trtstack.engines.spec import BuildSpec, Shape
 from trtstack.errors import BadInput
@@ -65,8 +65,8 @@ def _plan(job: Job, case: _Case, own: ModelFile | None) -> list[PlannedCheck]:
         problem = f"validate.{case.name}: {error}"
     dynamic = [tensor.name for tensor in model.inputs if tensor.dynamic and batches]
     spec = BuildSpec(shapes={name: (batches[name].shape[1:],) * 3 for name in dynamic})
-    build = job_steps.add_build(job, case.name, model, spec)
-    infer = None if problem else job_steps.add_infer(job, case.name, model, batches)
+    build = measuring.add_build(job, case.name, model, spec)
+    infer = None if problem else measuring.add_infer(job, case.name, model, batches)
 
     def judge_infer(results: Results) -> Verdict:
         if infer is None:
