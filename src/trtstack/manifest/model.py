@@ -51,17 +51,20 @@ class Shorthand(Frozen):
         return cls.shorthand
 
 
+_FROM_OR_URL = "give `from` or `url`, not both (`null` removes an inherited one)"
+
+
 class Component(Shorthand):
     shorthand = "version"
     version: Version
-    from_: Annotated[Literal["conda", "pip"] | None, Word] = Field(None, alias="from")
+    from_: Annotated[Literal["conda", "pip", "base"] | None, Word] = Field(None, alias="from")
     url: Url | None = None
     sha256: Sha256 = None
 
     @model_validator(mode="after")
     def _one_provider(self) -> Self:
         if self.from_ and self.url:
-            raise ValueError("give `from` or `url`, not both (`null` removes an inherited one)")
+            raise ValueError(_FROM_OR_URL)
         return self
 
 
@@ -77,9 +80,24 @@ class TensorRT(Shorthand):
     shorthand = "version"
     version: Version
     flavor: Annotated[Literal["full", "rtx"], Word] = "full"
+    from_: Annotated[Literal["archive", "pip", "base"] | None, Word] = Field(None, alias="from")
     url: Url | None = None
     sha256: Sha256 = None
     keep: Annotated[tuple[Literal["static", "cross-platform"], ...], Listed] = ()
+
+    @model_validator(mode="after")
+    def _one_provider(self) -> Self:
+        if self.url and self.from_ in ("pip", "base"):
+            raise ValueError(_FROM_OR_URL)
+        return self
+
+    @property
+    def default_provider(self) -> str:
+        return "pip" if self.flavor == "rtx" and not self.url else "archive"
+
+    @property
+    def provider(self) -> str:
+        return self.from_ or self.default_provider
 
 
 class Toolchain(Frozen):
@@ -226,6 +244,12 @@ class Target(Frozen):
     @property
     def system(self) -> Platform:
         return PLATFORMS[self.platform]
+
+    @property
+    def from_base(self) -> tuple[str, ...]:
+        """The keys of the components that the base provides."""
+        components = {"tensorrt": self.tensorrt, "cuda": self.cuda, "cudnn": self.cudnn}
+        return tuple(key for key, one in components.items() if one and one.from_ == "base")
 
     @property
     def compiles(self) -> bool:

@@ -102,6 +102,19 @@ python:
   - {from: "10.0", value: ["3.8", "3.12"], source: *wheels}
   - {from: "10.9", value: ["3.8", "3.13"], source: *wheels}
   - {from: "11.1", value: ["3.8", "3.14"], source: *wheels}
+# Where `from: pip` finds it. `whole` is a project whose wheels have the libraries and the bindings.
+# `split` starts the names of two: `-bindings`, and `-libs`, which only NVIDIA's index has.
+# `cuda` lists the CUDA majors that they link to, and `platforms` is all where it is left out.
+wheels:
+  - {from: "7.0", value: null, source: *wheels}
+  - {from: "8.4.1", value: {whole: nvidia-tensorrt, cuda: [11], platforms: [linux-64]}, source: *wheels}
+  - {from: "8.4.2", value: null, source: *wheels}
+  - {from: "8.5", value: {whole: tensorrt, cuda: [11], platforms: [linux-64]}, source: *wheels}
+  - {from: "8.6", value: {whole: tensorrt, cuda: [12], platforms: [linux-64]}, source: *wheels}
+  - {from: "8.6.1", value: {split: tensorrt, cuda: [12], platforms: [linux-64]}, source: *wheels}
+  - {from: "8.6.2", value: null, source: *wheels}
+  - {from: "10.0", value: {split: "tensorrt-cu{cuda}", cuda: [12, 11]}, source: *wheels}
+  - {from: "10.13.2", value: {split: "tensorrt-cu{cuda}", cuda: [12, 13]}, source: *wheels}
 windows_bindings:
   - {from: "7.0", value: false, source: "https://docs.nvidia.com/deeplearning/tensorrt/archives/tensorrt-803/support-matrix/index.html"}
   - {from: "8.2", value: true, source: "NVIDIA/TensorRT CHANGELOG.md @8.5.3"}
