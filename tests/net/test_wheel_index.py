@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from trtstack.errors import BadInput, Unreachable
-from trtstack.net.wheel_index import file_names
+from trtstack.net.wheel_index import file_hashes
 from trtstack.store.model import Download
 
 CONTENT = random.Random(1).randbytes(300_000)
@@ -32,9 +32,9 @@ def test_a_wheel_is_found_by_its_name(new_store, server, form):
 def test_a_projects_files_are_listed_without_the_yanked(new_store, server):
     server.add("p/", b'<a href="p-1.tar.gz"><a href="p-2.tar.gz" data-yanked=""><a href="file:/p">')
     network = new_store(indexes={"default": server.url}).network
-    assert file_names(network, "P", None) == ["p-1.tar.gz"]
+    assert list(file_hashes(network, "P", None)) == ["p-1.tar.gz"]
     with pytest.raises(Unreachable, match="HTTP 404"):
-        file_names(network, "absent", None)
+        file_hashes(network, "absent", None)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,9 @@ def test_a_projects_files_are_listed_without_the_yanked(new_store, server):
 )
 def test_only_usable_links_are_listed(new_store, server, recwarn, kind, page):
     server.replies["/p/"] = (200, {"Content-Type": f"text/{kind}"}, page.encode())
-    assert file_names(new_store(indexes={"default": server.url}).network, "p", None) == ["p-2.zip"]
+    assert list(file_hashes(new_store(indexes={"default": server.url}).network, "p", None)) == [
+        "p-2.zip"
+    ]
     assert not [found for found in recwarn if issubclass(found.category, UserWarning)]
 
 
@@ -69,7 +71,7 @@ def test_an_unusable_page_is_refused(new_store, server, monkeypatch, kind, page,
     monkeypatch.setattr("trtstack.net.wheel_index._PAGE_LIMIT", 1 << 20)
     server.replies["/p/"] = (200, {"Content-Type": f"text/{kind}"}, page.encode())
     with pytest.raises(Unreachable, match=cause):
-        file_names(new_store(indexes={"default": server.url}).network, "p", None)
+        file_hashes(new_store(indexes={"default": server.url}).network, "p", None)
 
 
 def test_a_folder_is_an_index(new_store, tmp_path):

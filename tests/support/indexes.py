@@ -13,11 +13,11 @@ def _metadata(name, version, requires):
     return "\n".join([*lines, *(f"Requires-Dist: {spec}" for spec in requires)]) + "\n"
 
 
-def wheel(name, version, requires=(), tag="py3-none-any", body=""):
-    """A wheel's file name and bytes."""
+def wheel(name, version, requires=(), tag="py3-none-any", body="", files=None):
+    """A wheel's file name and bytes. It holds `files`, or else one module with `body`."""
     stem, out = f"{name.replace('-', '_')}-{version}", io.BytesIO()
     members = {
-        f"{name.replace('-', '_')}.py": body,
+        **(files or {f"{name.replace('-', '_')}.py": body}),
         f"{stem}.dist-info/METADATA": _metadata(name, version, requires),
         f"{stem}.dist-info/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n",
         f"{stem}.dist-info/RECORD": "",

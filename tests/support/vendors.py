@@ -100,6 +100,20 @@ def tensorrt_linux(store=None, version="10.13.3.9", machine="x86_64", links=True
     return under(f"TensorRT-{version}", top | under(triplet, binaries))
 
 
+def tensorrt_libs(store=None):
+    """The files of NVIDIA's `-libs` wheel of 10.13.3. With a store, libnvinfer is the lean one."""
+    lean = wheel_files(store, _LEAN, "tensorrt_lean_libs") if store else {}
+    core = lean.get("libnvinfer_lean.so.10", PLACEHOLDER)
+    files = {"__init__.py": b"", "libnvinfer.so.10": core} | placeholders(
+        "libnvinfer_builder_resource.so.10.13.3",
+        "libnvinfer_builder_resource_win.so.10.13.3",
+        "libnvinfer_plugin.so.10",
+        "libnvonnxparser.so.10",
+    )
+    # What links to the lean runtime asks for it by its own name.
+    return under("tensorrt_libs", files | ({"libnvinfer_lean.so.10": core} if store else {}))
+
+
 def tensorrt_windows(version):
     """NVIDIA's zip. DLL names gain the major version at 10, and move from lib to bin at 10.14."""
     release = tuple(map(int, version.split(".")[:2]))

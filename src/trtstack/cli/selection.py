@@ -29,6 +29,11 @@ def one_target(flags: StackFlags | Doctor) -> tuple[Stack, Target]:
             raise BadInput("--gpu-archs is empty", 'Give SMs, such as --gpu-archs "86 90".')
         chosen = chosen.model_copy(update={"gpu_archs": sms})
     if (base := getattr(flags, "base", None)) is not None:
+        if chosen.from_base:
+            raise BadInput(
+                f"--base cannot replace the base that {chosen.from_base[0]} comes from",
+                "Set `base` in a manifest that extends this one, with that base's versions.",
+            )
         chosen = chosen.model_copy(update={"base": flag_value("--base", values.image, base)})
     return loaded, chosen
 

@@ -25,7 +25,7 @@ Stage = Literal["packages", "compiled", "top"]
 
 @dataclass(frozen=True, eq=False)
 class Step(ABC):
-    """Makes one layer. Listing the steps reads no file of the user's, and downloads nothing."""
+    """Makes one layer. Listing the steps downloads nothing, and needs no file of the user's."""
 
     name: str
     holds: tuple[str, ...]
@@ -68,7 +68,7 @@ class PackedStep(Step):
         return self.recipe.key
 
     def sources(self, store: Store) -> list[Source]:
-        return [*self.recipe.downloads]
+        return self.recipe.sources
 
     def make(self, workbench: Workbench, below: Sequence[Layer]) -> Layer:
         return packing.pack_one(self.recipe, workbench)
@@ -90,7 +90,7 @@ class CompiledStep(Step):
         return layer_key(self.build, self.layers)
 
     def sources(self, store: Store) -> list[Source]:
-        compilers = packing.missing_downloads(self.layers.builder, store)
+        compilers = packing.missing_sources(self.layers.builder, store)
         commits = [self.build.origin] if isinstance(self.build.origin, GitPin) else []
         return [*compilers, *commits, *needed_downloads(self.build, store)]
 

@@ -17,9 +17,10 @@ from trtstack.files import canonical_json, input_key, remove_tree
 from trtstack.layers.entries import BrokenPromise, Entry
 from trtstack.layers.recipe import Recipe, Workbench
 from trtstack.layers.tar import write_tar
+from trtstack.lock.pins import Source
+from trtstack.lock.sources import downloads
 from trtstack.oci import tar_index
 from trtstack.oci.image import Layer
-from trtstack.store.model import Download
 from trtstack.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -28,15 +29,15 @@ _MOST_AT_ONCE = 8
 _MEANT_TO_OVERLAP = ("/", "__init__.py", ".pyc", "etc/passwd", "etc/group")
 
 
-def missing_downloads(recipes: Sequence[Recipe], store: Store) -> list[Download]:
+def missing_sources(recipes: Sequence[Recipe], store: Store) -> list[Source]:
     """What the layers that neither the store nor the shared cache has are made from."""
     missing = (recipe for recipe in recipes if not store.recall(recipe.key, shared=True))
-    return list(dict.fromkeys(download for recipe in missing for download in recipe.downloads))
+    return [source for recipe in missing for source in recipe.sources]
 
 
 def pack(recipes: Sequence[Recipe], workbench: Workbench) -> Iterator[Layer]:
     """Yield the layers in order, each as soon as it is there."""
-    workbench.store.start(missing_downloads(recipes, workbench.store))
+    workbench.store.start(downloads(missing_sources(recipes, workbench.store)))
     # More layers than cores would only delay the lowest, which Docker needs first.
     pool = ThreadPoolExecutor(min(max(os.cpu_count() or 1, 2), _MOST_AT_ONCE))
     try:

@@ -10,7 +10,7 @@ from typing import TypeVar, cast
 from trtstack.files import input_key
 from trtstack.layers.entries import Entry
 from trtstack.lock.model import Lock
-from trtstack.lock.pins import CondaPackage
+from trtstack.lock.pins import CondaPackage, GitPin, Source
 from trtstack.manifest.model import Target
 from trtstack.oci.image import Image
 from trtstack.store.model import Download
@@ -71,6 +71,7 @@ class Part:
     """Everything that the entries depend on: JSON-like, and with no path of the host."""
     make: Maker
     downloads: tuple[Download, ...] = ()
+    commits: tuple[GitPin, ...] = ()
     build_only: bool = False
     image_only: bool = False
     """Whether an export leaves it out."""
@@ -100,6 +101,10 @@ class Recipe:
     @property
     def holds(self) -> tuple[str, ...]:
         return tuple(item for part in self.parts for item in part.holds)
+
+    @property
+    def sources(self) -> list[Source]:
+        return [*self.downloads, *(commit for part in self.parts for commit in part.commits)]
 
     @property
     def downloads(self) -> tuple[Download, ...]:

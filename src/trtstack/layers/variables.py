@@ -108,7 +108,7 @@ def stack_variables(target: Target, lock: Lock, search: Search, root: str) -> Va
     libraries = system.library_variable
     paths[libraries] = _once((*paths.get(libraries, ()), *places(*search.libraries)))
     values = {"TRTSTACK_ROOT": root, "CONDA_PREFIX": system.path("env", root)}
-    if any(pin.kind == "cuda" for pin in lock.archives):
+    if "cuda" in target.from_base or any(pin.kind == "cuda" for pin in lock.archives):
         values["CUDA_PATH"] = system.path("cuda", root)
     if tensorrt := folders_of(target):
         values["TENSORRT_ROOT"] = system.path(tensorrt.prefix, root)

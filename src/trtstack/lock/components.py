@@ -84,6 +84,8 @@ def _cuda(target: Target, cuda: Component) -> list[Provider]:
     needs_headers = has_toolchain(target) or is_cross(target)
     if cuda.url:
         return ["archive"]
+    if cuda.from_ == "base":
+        return ["base"]
     if cuda.from_ == "pip":
         if needs_headers and not _wheels_compile(target, version):
             raise BadInput(

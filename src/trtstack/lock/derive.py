@@ -9,15 +9,16 @@ from trtstack.compat import facts
 from trtstack.errors import BadInput
 from trtstack.lock import components
 from trtstack.lock.archives.resolve import archive_pins
-from trtstack.lock.commits import commit_pins
+from trtstack.lock.commits import commit_pins, headers_pins
 from trtstack.lock.conda.resolve import lock_conda
 from trtstack.lock.conda.solver import Unsolvable
 from trtstack.lock.conda.specs import component_specs, conda_requests
-from trtstack.lock.model import Derivation, Lock, Provider, Record
-from trtstack.lock.pins import base_pin
+from trtstack.lock.model import Asked, Derivation, Lock, Provider, Record
+from trtstack.lock.pins import Wheel, base_pin
 from trtstack.lock.staleness import asked_of
 from trtstack.lock.wheels.resolve import Clash, lock_wheels
 from trtstack.lock.wheels.uv import Conflict
+from trtstack.lock.wheels.wheel_set import lock_wheel_set
 from trtstack.manifest.model import Target
 from trtstack.manifest.values import conda_name
 from trtstack.store.store import Store
@@ -29,11 +30,14 @@ _COMPONENTS = {"cuda": "cuda", "cudnn": "cudnn", "cmake": "toolchain", "ninja": 
 
 def derive(target: Target, seed: Record | None, store: Store) -> Record:
     """A lock that keeps what it can of `seed`. What only a vendor can tell stays pending."""
-    ruled_out = _ruled_out_before(target, seed)
+    asked = asked_of(target)
+    if provider := provider_of(target):
+        target = provider.complete_target()
+    ruled_out = _ruled_out_before(target, asked, seed)
     while True:
         chosen, spare = _choose(target, ruled_out)
         try:
-            return _derive_yielding(target, chosen, seed, store)
+            return replace(_derive_yielding(target, chosen, seed, store), asked=asked)
         except (Unsolvable, Conflict) as conflict:
             failed = [c for c in spare if _provider_lacks(conflict, target, c, chosen[c])]
             if not failed:
@@ -55,14 +59,16 @@ def _choose(
     return chosen, spare
 
 
-def _ruled_out_before(target: Target, seed: Record | None) -> set[tuple[str, Provider]]:
+def _ruled_out_before(
+    target: Target, asked: Asked, seed: Record | None
+) -> set[tuple[str, Provider]]:
     """The providers that the seed passed over.
 
     A provider is a pin too: it stays until its component changes, or until `--update`.
     """
     if not seed or seed.lock.platform != target.platform:
         return set()
-    asked, before = asked_of(target), seed.derivation.providers
+    before = seed.derivation.providers
     ruled_out: set[tuple[str, Provider]] = set()
     for component, key in _COMPONENTS.items():
         every = components.candidates(target, component, before.get("cuda"))
@@ -101,7 +107,7 @@ def _derive_yielding(
         if specs := [f"{name}=={v}" for name, v in clash.wanted.items() if name not in named]:
             with suppress(Unsolvable):
                 yielding = target.model_copy(update={"conda": (*target.conda, *specs)})
-                return replace(_derive_once(yielding, chosen, seed, store), asked=asked_of(target))
+                return _derive_once(yielding, chosen, seed, store)
         raise
 
 
@@ -118,10 +124,19 @@ def _derive_once(
         commits=commit_pins(target, earlier.commits),
         base=base_pin(target.base),
     ).filled_from(earlier)
+    own: tuple[Wheel, ...] = ()
+    if provider := provider_of(target):
+        own = lock_wheel_set(provider, _versions(target, lock), earlier, store)
+        others = tuple(wheel for wheel in earlier.wheels if not provider.owns_wheel(wheel.name))
+        seed = seed and replace(seed, lock=replace(seed.lock, wheels=others))
+        if provider.wanted.provider != provider.wanted.default_provider:
+            chosen = chosen | {"tensorrt": provider.wanted.provider}
+    lock = replace(lock, versions=_versions(target, replace(lock, wheels=own)))
+    record = lock_wheels(target, Record(lock, {}, Derivation(chosen, tuple(requests))), seed, store)
+    lock = replace(record.lock, wheels=(*record.lock.wheels, *own))
     lock = replace(lock, versions=_versions(target, lock))
-    record = Record(lock, asked_of(target), Derivation(chosen, tuple(requests)))
-    record = lock_wheels(target, record, seed, store)
-    return replace(record, lock=replace(record.lock, versions=_versions(target, record.lock)))
+    headers = headers_pins(target, lock.versions, earlier.commits)
+    return replace(record, lock=replace(lock, commits=(*lock.commits, *headers)))
 
 
 def _versions(target: Target, lock: Lock) -> dict[str, str]:
@@ -140,6 +155,10 @@ def _versions(target: Target, lock: Lock) -> dict[str, str]:
         "cmake": tools.get("cmake"),
         "msvc": _msvc(target, cuda),
     }
+    # What the base has is taken at the manifest's word, and the `versions` check holds it to that.
+    for name, component in (("cudart", target.cuda), ("cudnn", target.cudnn)):
+        if component and component.from_ == "base":
+            versions[name] = component.version
     return {name: version for name, version in versions.items() if version}
 
 

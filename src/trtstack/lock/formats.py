@@ -48,7 +48,9 @@ class Mismatched(BadInput):
 def pins_text(record: Record) -> str:
     lock = _to_plain(replace(record.lock, conda=()))
     packed = lock.pop("image_format")
-    versions = {"format": FORMAT, "image_format": packed} if packed > 1 else {"format": 1}
+    providers = record.derivation.providers
+    newer = packed > 1 or "tensorrt" in providers or "base" in providers.values()
+    versions = {"format": FORMAT, "image_format": packed} if newer else {"format": 1}
     rest = {"asked": record.asked, "derivation": _to_plain(record.derivation)}
     return _dump({**versions, **lock, **rest})
 

@@ -72,7 +72,7 @@ def ensure(
 
     own = target.base == written.base
     lock = record.lock if own else _on_base(record.lock, target.base)
-    needed = lock if needs_base else replace(lock, base=None)
+    needed = lock if needs_base or target.from_base else replace(lock, base=None)
     if not needed.pending():
         return lock
     if locked and (pins := (needed if own else replace(lock, base=None)).pending()):

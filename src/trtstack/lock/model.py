@@ -9,7 +9,7 @@ from trtstack.platforms import PlatformName
 
 _PIN_FIELDS = ("archives", "commits", "conda", "wheels", "sdists", "base")
 
-Provider = Literal["conda", "pip", "archive"]
+Provider = Literal["conda", "pip", "archive", "base"]
 Asked = dict[str, str | list[str]]
 
 

@@ -202,7 +202,7 @@ class ArchivePin(Pin):
 @dataclass(frozen=True)
 class GitPin(Pin):
     name: str
-    """`oss`, or the name of an entry of `builds`. A local checkout has no pin."""
+    """`oss`, `tensorrt` for its headers, or an entry of `builds`. A local checkout has no pin."""
     repo: str
     ref: str
     commit: str | None

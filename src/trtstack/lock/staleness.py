@@ -89,13 +89,14 @@ def _conda_faults(record: Record) -> Iterator[str]:
 def _component(component: Component | TensorRT | None) -> str | None:
     if not component:
         return None
-    kind: str
-    if isinstance(component, TensorRT):
-        kind = "" if component.flavor == "full" else component.flavor
-    else:
-        kind = f"from {component.from_}" if component.from_ else ""
+    flavor, provider = "", component.from_
+    if isinstance(component, TensorRT):  # Spelling out its defaults asks for nothing new.
+        flavor = "" if component.flavor == "full" else component.flavor
+        provider = None if provider == component.default_provider else provider
     place = component.url and local_files.describe(component.url)
-    return _words(component.version, kind, place, component.sha256)
+    return _words(
+        component.version, flavor, provider and f"from {provider}", place, component.sha256
+    )
 
 
 def _pip(entry: PipEntry) -> str:

@@ -76,11 +76,14 @@ def _cuda(value: Any) -> Any:
     return value
 
 
+TensorRTProvider = Literal["archive", "pip", "base"]
+
+
 class TensorRT(Shorthand):
     shorthand = "version"
     version: Version
     flavor: Annotated[Literal["full", "rtx"], Word] = "full"
-    from_: Annotated[Literal["archive", "pip", "base"] | None, Word] = Field(None, alias="from")
+    from_: Annotated[TensorRTProvider | None, Word] = Field(None, alias="from")
     url: Url | None = None
     sha256: Sha256 = None
     keep: Annotated[tuple[Literal["static", "cross-platform"], ...], Listed] = ()
@@ -89,14 +92,16 @@ class TensorRT(Shorthand):
     def _one_provider(self) -> Self:
         if self.url and self.from_ in ("pip", "base"):
             raise ValueError(_FROM_OR_URL)
+        if self.flavor == "rtx" and self.provider != self.default_provider:
+            raise ValueError("TensorRT-RTX comes from its wheels; leave out `from`")
         return self
 
     @property
-    def default_provider(self) -> str:
+    def default_provider(self) -> TensorRTProvider:
         return "pip" if self.flavor == "rtx" and not self.url else "archive"
 
     @property
-    def provider(self) -> str:
+    def provider(self) -> TensorRTProvider:
         return self.from_ or self.default_provider
 
 

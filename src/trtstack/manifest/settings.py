@@ -17,6 +17,10 @@ from trtstack.manifest.merge import without_nulls
 from trtstack.manifest.model import Frozen, Line, Listed
 from trtstack.manifest.workspace import SUFFIXES
 
+NVIDIA_INDEX = "nvidia"
+KNOWN_INDEXES = {NVIDIA_INDEX: "https://pypi.nvidia.com/"}
+"""Indexes that need no setting. One of the same name under `indexes` takes its place."""
+
 _HOST = r"(?:[\w-]+(?:\.[\w-]+)*|\[[0-9a-fA-F:]+\])(?::\d{1,5})?"
 _HTTP = re.compile(rf"https?://{_HOST}(/[^?#]*)?", re.I)
 _BARE_HOST = re.compile(rf"(?=localhost\b|[\w-]+[.:]\w|\[){_HOST}(/[^?#]*)?")

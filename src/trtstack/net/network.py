@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 import certifi
 
 from trtstack.errors import BadInput
-from trtstack.manifest.settings import Settings, Vault
+from trtstack.manifest.settings import KNOWN_INDEXES, Settings, Vault
 from trtstack.net import urls
 from trtstack.net.credentials import Credentials, SecretReader
 from trtstack.net.errors import Missing, MissingInput, Refused
@@ -132,9 +132,9 @@ class Network:
         """A wheel index and its mirrors. None is the index that pip or uv is set to."""
         if name is None:
             return self.addresses(self.settings.indexes.get("default") or self.tools.index)
-        if name not in self.settings.indexes:
+        if name not in (indexes := KNOWN_INDEXES | self.settings.indexes):
             raise BadInput(
                 f"no wheel index is named {name!r}",
                 f"Add `indexes: {{{name}: URL}}` to trtstack.yaml.",
             )
-        return self.addresses(self.settings.indexes[name])
+        return self.addresses(indexes[name])

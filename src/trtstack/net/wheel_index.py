@@ -1,6 +1,7 @@
 """A project's files on a wheel index (PEP 503 and PEP 691), or in pip's `find-links`."""
 
 import json
+import re
 import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,6 +20,12 @@ _PAGE_LIMIT = 128 << 20
 class _Link(NamedTuple):
     url: str
     yanked: bool = False
+    digest: object = None
+
+    @property
+    def sha256(self) -> str | None:
+        text = str(self.digest or urldefrag(self.url).fragment.removeprefix("sha256=")).lower()
+        return text if re.fullmatch("[0-9a-f]{64}", text) else None
 
     @property
     def file(self) -> str:
@@ -42,14 +49,17 @@ def pages(network: Network, project: str, index: str | None, file: str) -> Itera
     yield from filter(urls.is_http, links)
 
 
-def file_names(network: Network, project: str, index: str | None) -> list[str]:
-    """What the first place that knows the project lists, less what is yanked."""
+def file_hashes(network: Network, project: str, index: str | None) -> dict[str, str | None]:
+    """The files that the first place to know the project lists and has not yanked.
+
+    Each has its sha256, if the page gives one.
+    """
     links = network.try_in_turn(
         MissingInput(f"{project} (its list of files)"),
         _project_pages(network, project, index),
         lambda page: _read(network, page),
     )
-    return [link.file for link in links if not link.yanked]
+    return {link.file: link.sha256 for link in links if not link.yanked}
 
 
 def locate(network: Network, page: str, file: str) -> str:
@@ -88,10 +98,17 @@ def _parse(page: bytes, base: str, is_json: bool = False) -> list[_Link]:
     try:
         if is_json:  # pypi-simple would refuse a whole page over a field that we do not need.
             files = json.loads(page)["files"]
-            return [_Link(urljoin(base, str(f["url"])), bool(f.get("yanked"))) for f in files]
+            return [
+                _Link(urljoin(base, str(f["url"])), bool(f.get("yanked")), _json_hash(f))
+                for f in files
+            ]
         return _parse_html(decode_text(page), base)
     except (ValueError, KeyError, TypeError):
         raise Refused("the answer is not a wheel index's page") from None
+
+
+def _json_hash(file: dict[str, object]) -> object:
+    return hashes.get("sha256") if isinstance(hashes := file.get("hashes"), dict) else None
 
 
 def _parse_html(page: str, base: str) -> list[_Link]:

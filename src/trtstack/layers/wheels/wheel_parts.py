@@ -12,14 +12,18 @@ from trtstack.layers.entries import Entry, text_entry, tree_entries
 from trtstack.layers.recipe import Part, Workbench
 from trtstack.lock.model import Lock
 from trtstack.lock.pins import Wheel
+from trtstack.manifest.model import Target
 from trtstack.platforms import PLATFORMS
+from trtstack.tensorrt.providers import provider_of
 from trtstack.tensorrt.providers.wheels import library_folder, missing_modules
 
 
-def parts(lock: Lock) -> list[Part]:
-    groups = defaultdict(list)
+def parts(target: Target, lock: Lock) -> list[Part]:
+    """One part per layer for the wheels, but for those that TensorRT's provider installs."""
+    groups, provider = defaultdict(list), provider_of(target)
     for wheel in sorted(lock.wheels, key=lambda wheel: wheel.name):
-        groups[wheel_layer(wheel.name), wheel.build_only].append(wheel)
+        if not (provider and provider.owns_wheel(wheel.name)):
+            groups[wheel_layer(wheel.name), wheel.build_only].append(wheel)
     return [
         Part(
             layer=layer,
@@ -28,13 +32,13 @@ def parts(lock: Lock) -> list[Part]:
             make=partial(_entries, layer, wheels),
             downloads=tuple(wheel.download for wheel in wheels),
             build_only=build_only,
-            libraries=_dll_folders(wheels, lock),
+            libraries=dll_folders(wheels, lock),
         )
         for (layer, build_only), wheels in groups.items()
     ]
 
 
-def _dll_folders(wheels: list[Wheel], lock: Lock) -> tuple[str, ...]:
+def dll_folders(wheels: list[Wheel], lock: Lock) -> tuple[str, ...]:
     """Where NVIDIA's Windows wheels keep their DLLs. On Linux, <root>/lib has links instead."""
     system = PLATFORMS[lock.platform]
     if system.library_links:
@@ -50,14 +54,16 @@ def _dll_folders(wheels: list[Wheel], lock: Lock) -> tuple[str, ...]:
     return tuple(f"env/{system.site_packages('')}/{folder}" for folder in dict.fromkeys(folders))
 
 
-def _entries(
-    layer: str, wheels: list[Wheel], workbench: Workbench, folder: Path
-) -> Iterable[Entry]:
+def _entries(layer: str, wheels: list[Wheel], workbench: Workbench, folder: Path) -> list[Entry]:
+    entries = install_locked(wheels, workbench, folder)
+    return [*entries, *library_links(entries, layer, workbench.target.system.top)]
+
+
+def install_locked(wheels: list[Wheel], workbench: Workbench, folder: Path) -> list[Entry]:
     files = [folder / wheel.file for wheel in wheels]
     for wheel, file in zip(wheels, files, strict=True):
         workbench.store.link(workbench.store.get(wheel.download).path, file)
-    entries = installed_entries(files, workbench, folder)
-    return [*entries, *library_links(entries, layer, workbench.target.system.top)]
+    return installed_entries(files, workbench, folder)
 
 
 def installed_entries(wheels: Iterable[Path], workbench: Workbench, folder: Path) -> list[Entry]:

@@ -73,7 +73,7 @@ def resolve_with_sdists(
 
 
 def _releases(name: str, request: WheelRequest, store: Store) -> Iterator[tuple[str, str]]:
-    for file in wheel_index.file_names(store.network, name, request.indexes.get(name)):
+    for file in wheel_index.file_hashes(store.network, name, request.indexes.get(name)):
         try:
             yield str(parse_sdist_filename(file)[1]), file
         except (InvalidSdistFilename, InvalidVersion):

@@ -21,7 +21,7 @@ from trtstack.lock.pins import Wheel
 from trtstack.lock.wheels.wheel_tags import best_wheel
 from trtstack.net import solver_env
 from trtstack.net.errors import Missing
-from trtstack.net.wheel_index import file_names
+from trtstack.net.wheel_index import file_hashes
 from trtstack.platforms import PLATFORMS, PlatformName
 from trtstack.redaction import Purpose, redact
 from trtstack.store.model import Download
@@ -232,7 +232,7 @@ def _require_access(projects: Mapping[str, str], store: Store) -> None:
     """Raise if a named index refuses the login, which uv reports as a missing project."""
     for project, name in projects.items():
         try:
-            file_names(store.network, project, name)
+            file_hashes(store.network, project, name)
         except Missing as error:
             if any(refusal.status != 404 for _, refusal in error.inputs[0].tried):
                 raise

@@ -21,6 +21,13 @@ def best_wheel(files: Iterable[str], platform: str, python: str, glibc: str | No
     return max(files, key=merit)
 
 
+def fitting_wheels(
+    files: Iterable[str], platform: str, python: str, glibc: str | None
+) -> list[str]:
+    usable = set(_tags(platform, python, glibc))
+    return [file for file in files if usable & parse_wheel_filename(file)[3]]
+
+
 def _tags(platform: str, python: str, glibc: str | None) -> list[tags.Tag]:
     """The target's tags, best first."""
     machine, platforms = PLATFORMS[platform].machine, ["win_amd64"]

@@ -5,15 +5,23 @@ from collections.abc import Mapping
 from trtstack.manifest.model import Target
 from trtstack.tensorrt.install import Folders, Install, Provider
 from trtstack.tensorrt.providers.archive import FromArchive
+from trtstack.tensorrt.providers.base import FromBase
+from trtstack.tensorrt.providers.pip import FromPip
 from trtstack.tensorrt.providers.wheels import FromWheels
+
+_PROVIDERS: dict[tuple[str, str], type[Provider]] = {
+    ("full", "archive"): FromArchive,
+    ("full", "pip"): FromPip,
+    ("full", "base"): FromBase,
+    ("rtx", "archive"): FromArchive,
+    ("rtx", "pip"): FromWheels,
+}
 
 
 def provider_of(target: Target) -> Provider | None:
     if not (wanted := target.tensorrt):
         return None
-    return (FromWheels if wanted.flavor == "rtx" and not wanted.url else FromArchive)(
-        target, wanted
-    )
+    return _PROVIDERS[wanted.flavor, wanted.provider](target, wanted)
 
 
 def install_of(target: Target, versions: Mapping[str, str]) -> Install | None:

@@ -50,10 +50,6 @@ class FromArchive(Provider):
             )
         return found
 
-    def distributions(self, cuda_major: str) -> list[str]:
-        names = super().distributions(cuda_major)
-        return names + [f"{name}-{part}" for name in names for part in ("libs", "bindings")]
-
     def locked_version(self, shipped: Mapping[str, str]) -> str | None:
         return shipped.get("tensorrt")
 

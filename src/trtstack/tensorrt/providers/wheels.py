@@ -20,6 +20,9 @@ class FromWheels(Provider):
         stem = f"{self.product.distribution}-cu{cuda_major}"
         return [f"{stem}-{part}=={self.wanted.version}.*" for part in ("libs", "bindings")]
 
+    def distributions(self, cuda_major: str) -> list[str]:
+        return super().distributions(cuda_major)[:2]
+
     def locked_version(self, shipped: Mapping[str, str]) -> str | None:
         return shipped.get(f"{self.product.distribution}-libs")
 

@@ -20,6 +20,9 @@ def _prepare(flags: tasks.Context | tasks.Export) -> Iterator[tuple[ImagePlan, S
     if not flags.out:
         raise BadInput("no folder was named", "Add --out DIR.")
     stack, target = one_target(flags)
+    if isinstance(flags, tasks.Export) and target.from_base:
+        message = f"an export has no base image, and this stack takes {target.from_base[0]} from it"
+        raise BadInput(message, "Export a stack that has no `from: base`.")
     with open_store(stack) as store:
         plan = pipeline.prepare(stack, target, store, needs_base=False)
         fetching.require_all(plan, store, with_base=False)
