@@ -1,0 +1,1 @@
+#define NV_PARSER_STAND_IN "the parser's header"

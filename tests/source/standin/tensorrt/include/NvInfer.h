@@ -1,0 +1,1 @@
+#define NV_STAND_IN "the core header"
