@@ -7,13 +7,14 @@ import json
 import re
 from pathlib import Path
 
-from trtstack.compat import facts
+from trtstack.compat import facts, wheels
 from trtstack.compat.rules.catalog import RULES
 from trtstack.compat.situation import span
 from trtstack.compat.tables import table
 from trtstack.manifest import model
 from trtstack.manifest.load import FORMAT, KEYS, TARGET_KEYS
 from trtstack.manifest.merge import NAMED_LISTS
+from trtstack.platforms import PLATFORMS
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 SCALAR = {"type": ["string", "number", "boolean"]}
@@ -127,6 +128,13 @@ class Page:
         self.parts.append(f"## {title}\n\n{body}" + (f"\n{note}\n" if note else ""))
 
 
+def _wheels(release):
+    if not wheels.is_published(release.version):
+        return "not seen"
+    majors = {name: sorted(wheels.cuda_majors(release.version, name)) for name in PLATFORMS}
+    return "; ".join(f"{name}: {', '.join(map(str, m))}" for name, m in majors.items() if m)
+
+
 def _tensorrt(page, flavor, note):
     def sms(release):
         kinds = (("not", "sm_refused"), ("unlisted:", "sm_unlisted"))
@@ -145,10 +153,12 @@ def _tensorrt(page, flavor, note):
             sms(release),
             page.fact(release.fact("python")),
             page.fact(release.fact("glibc")),
+            *([_wheels(release)] if flavor == "full" else []),
         ]
         for release in facts.releases(flavor)
     ]
     header = ["release", "CUDA", "cuDNN", "SM", "Python", "glibc"]
+    header += ["`from: pip`"] if flavor == "full" else []
     page.table(facts.releases(flavor)[0].product, header, rows, note)
 
 
@@ -181,7 +191,8 @@ def compatibility():
         page,
         "full",
         "From CUDA 11, a build serves its major, and the column has the newest minor that NVIDIA\n"
-        "lists. From TensorRT 10, cuDNN is optional. Windows has Python bindings from 8.2.",
+        "lists. From TensorRT 10, cuDNN is optional. Windows has Python bindings from 8.2.\n"
+        "The last column has the CUDA majors with wheels, by the file names of NVIDIA's wheels.",
     )
     _tensorrt(page, "rtx", "NVIDIA asks for CUDA 12.9 or later.")
     _cuda(page)

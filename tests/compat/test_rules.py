@@ -6,6 +6,9 @@ from trtstack.compat.rules.catalog import RULES
 WINDOWS = "targets: {windows: {}}"
 ARM = "targets: {a: {platform: linux-aarch64}}"
 RTX = "tensorrt: {{flavor: rtx, version: {}}}".format
+PIP = "tensorrt: {{version: {}, from: pip}}".format
+BASE = "{}: {{version: {}, from: base}}".format
+NGC = "targets: {a: {base: 'nvcr.io/nvidia/tensorrt:24.02-py3'}}"
 
 
 def on(base):
@@ -18,6 +21,21 @@ FOUND = [
     ("tensorrt-version", "warning", "tensorrt: 9.3, cuda: 12.2"),
     ("tensorrt-version", "error", "tensorrt: 1.4, cuda: 12.9"),
     ("cudnn-version", "warning", "cudnn: 7.4"),
+    ("base-provides", "error", BASE("cuda", 12.9)),
+    ("base-provides", "error", f"{BASE('tensorrt', 10.13)}, {WINDOWS}"),
+    ("base-copies", "warning", f"{BASE('tensorrt', 10.13)}, cuda: 12.9, {NGC}"),
+    ("base-cuda", "error", f"{BASE('cuda', 12.8)}, {on('nvidia/cuda:12.9.1-base-ubuntu24.04')}"),
+    ("wheels-release", "error", f"{PIP(8.2)}, python: 3.8, cuda: 11.4"),
+    ("wheels-release", "error", f"{PIP(9.3)}, python: 3.8"),
+    ("wheels-release", "error", f"{PIP('8.6.1')}, python: 3.10, cuda: 11.8"),
+    ("wheels-release", "error", f"{PIP(8.5)}, python: 3.10, {WINDOWS}"),
+    ("wheels-release", "error", f"{PIP('10.3.0')}, python: 3.10, {ARM}"),
+    ("wheels-release", "error", f"{PIP('10.13.3')}, python: 3.10, cuda: 12.9, {ARM}"),
+    ("wheels-python", "error", PIP(10.13)),
+    ("wheels-compile", "error", f"{PIP(10.13)}, python: 3.12, oss: {{}}, {WINDOWS}"),
+    ("wheels-trtexec", "warning", f"{PIP(8.4)}, python: 3.10"),
+    ("tensorrt-platform", "warning", "tensorrt: 8.6.0, cuda: 12.0, cudnn: 8.9"),
+    ("tensorrt-python", "info", f"{BASE('tensorrt', '8.6.1')}, python: 3.12, {NGC}"),
     ("tensorrt-cuda", "error", "tensorrt: 7.0, cuda: 10.1"),
     ("tensorrt-cuda", "error", "tensorrt: 8.6, cuda: 10.2"),
     ("tensorrt-cuda", "error", "tensorrt: 10.13.2, cuda: 11.8"),
@@ -96,6 +114,24 @@ def test_a_rule_finds(row):
     assert finding.fix and finding.source
 
 
+@pytest.mark.parametrize(
+    ("manifest", "line"),
+    [
+        ("pip: [tensorrt==10.13.3.9]", "`tensorrt: {version: 10.13.3.9, from: pip}`"),
+        ("pip: [tensorrt==8.6.1.post1]", "`tensorrt: {version: 8.6.1, from: pip}`"),
+        ("pip: ['tensorrt-cu12<10.4']", "`tensorrt: {version: 10.3.0.26, from: pip}`"),
+        ("pip: [tensorrt-rtx==1.4.0.76]", "`tensorrt: {version: 1.4.0.76, flavor: rtx}`"),
+        (f"{PIP('8.6.1')}, python: 3.10, cuda: 11.8", "{version: 8.6.1, from: archive}`. Or set"),
+        (f"{PIP(8.2)}, python: 3.8", "`tensorrt.version: 8.4.1.5`"),
+        (f"{PIP(8.5)}", "`python: 3.10`"),
+        (f"{BASE('cuda', 10.2)}, {on('nvidia/cuda:10.2-devel')}", "Keep a copy"),
+        ("tensorrt: 8.6.0.12, cuda: 12.0, cudnn: 8.9", "release is 8.6.1.6."),
+    ],
+)
+def test_a_fix_has_the_line_to_write(manifest, line):
+    assert line in findings_of(manifest)[0].fix
+
+
 def test_every_rule_is_shown_finding_something():
     assert {row[0] for row in FOUND} == {rule.name for rule in RULES}
 
@@ -104,6 +140,16 @@ def test_every_rule_is_shown_finding_something():
     "situation",
     [
         ("tensorrt: 10.13, cuda: 11.8, python: 3.13",),
+        (f"{PIP('8.5.2.2')}, python: 3.10",),
+        (f"{PIP('8.6.0')}, python: 3.10, cuda: 12, cudnn: 8.9",),
+        (f"{PIP('8.6.1')}, python: 3.11, cuda: 12.1",),
+        (f"{PIP('10.3.0')}, python: 3.12, {WINDOWS}",),
+        (f"{PIP(8.4)}, python: 3.10, oss: {{components: [samples]}}",),
+        (f"{BASE('tensorrt', '8.6.3')}, {BASE('cuda', 12.3)}, {BASE('cudnn', 9.0)}, {NGC}",),
+        (f"{BASE('tensorrt', '10.3.0.30')}, python: 3.13, {NGC}",),
+        ("python: 3.10, pip: [tensorrt==8.5.2.2]",),
+        ("python: 3.10, pip: ['tensorrt<8.6.1']",),
+        ("python: 3.10, pip: [nvidia-tensorrt==8.4.1.5]",),
         ("tensorrt: 11.4, cuda: 13, cudnn: 9, python: 3",),
         ("tensorrt: 10.4, cuda: 12.6.3, gpu_archs: 70", "V100", "560.35.05"),
         ("cuda: 11.8, cudnn: 9, gpu_archs: 80, toolchain: {gcc: 11.4}", "RTX 3090", "520"),

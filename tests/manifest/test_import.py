@@ -202,6 +202,23 @@ def test_a_vendors_file_name(tmp_path, name, platform, expected):
     assert (target.platform, versions(target)) == (platform, expected)
 
 
+@pytest.mark.parametrize(
+    ("dependencies", "version", "provider"),
+    [
+        ("pip: [tensorrt==8.5.2.2]", "8.5.2.2", "pip"),
+        ("pip: [tensorrt==8.6.0]", "8.6.0", "pip"),
+        ("pip: [nvidia-tensorrt==8.4.1.5]", "8.4.1.5", "pip"),
+        ("pip: [tensorrt-cu12==10.3.0]", "10.3.0.26", "pip"),
+        ("pip: [tensorrt==8.6.1], cudatoolkit=11.8", "8.6.1.6", "archive"),
+        ("pip: [tensorrt==8.5.3.1], vc=14.3", "8.5.3.1", "archive"),
+        ("tensorrt=10.13.3", "10.13.3.9", "archive"),
+    ],
+)
+def test_tensorrt_stays_with_pip_where_it_has_wheels(imported, dependencies, version, provider):
+    tensorrt = imported(f"dependencies: [{dependencies}]")[0].tensorrt
+    assert (tensorrt.version, tensorrt.provider) == (version, provider)
+
+
 def test_an_archive_that_is_here_is_used(tmp_path):
     archive = tmp_path / "TensorRT-10.13.3.9.Linux.x86_64-gnu.cuda-12.9.tar.gz"
     archive.touch()

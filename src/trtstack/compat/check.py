@@ -74,6 +74,8 @@ def judge(situation: Situation, waived: dict[str, str]) -> list[Finding]:
     working = search.find_nearest(situation, waived) if unsolved else None
     changes = search.list_changes(situation, working) if working else []
     versions = ", ".join(f"`{change}`" for change in changes)
+    if any(getattr(working or situation, k) != getattr(situation, k) for k in situation.from_base):
+        versions += ", on a base that has the same"
     findings = []
     for rule, problem in found:
         if rule.name in waived:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from packaging.specifiers import SpecifierSet
 
-from trtstack.compat import facts
+from trtstack.compat import facts, wheels
 from trtstack.compat.rules.catalog import RULES, find_problems
 from trtstack.compat.situation import Situation
 from trtstack.compat.tables import table
@@ -29,6 +29,7 @@ def complete(draft: Draft, gpu: Gpu | None = None, driver: str | None = None) ->
         if not any(scored[-1][0]):
             break
     chosen = min(scored, key=lambda pair: pair[0])[1]
+    draft.from_pip = chosen.from_pip
     for key in ("tensorrt", "cuda", "cudnn", "python"):
         if version := getattr(chosen, key):
             draft.versions[key] = version
@@ -40,7 +41,7 @@ def complete(draft: Draft, gpu: Gpu | None = None, driver: str | None = None) ->
 def _score(s: Situation) -> tuple[int, int, bool]:
     """Count errors and warnings, and tell whether the user must find TensorRT's download."""
     found = [(rule.name, problem.severity) for rule in RULES for problem in find_problems(rule, s)]
-    severities = [severity for _, severity in found]
+    severities = [severity for name, severity in found if name != "wheels-trtexec"]
     by_hand = ("tensorrt-platform", "info") in found
     return severities.count("error"), severities.count("warning"), by_hand
 
@@ -70,7 +71,9 @@ def _choices(wish: str | None, known: Iterable[str]) -> list[str]:
 def _tensorrt_choices(draft: Draft) -> list[str | None]:
     if not (wish := draft.versions.get("tensorrt")):
         return [None]
-    known = [release.version for release in facts.releases(draft.flavor)]
+    known = [r.version for r in facts.releases(draft.flavor) if draft.from_pip or not r.wheels_only]
+    if draft.from_pip and _is_range(wish):
+        known = list(filter(wheels.is_published, known))
     meant = [] if _is_range(wish) else [version for version in known if starts(wish, version)]
     return [*(meant[::-1] or _choices(wish, known))]
 
@@ -115,4 +118,5 @@ def _candidates(draft: Draft, gpu: Gpu | None, driver: str | None) -> Iterator[S
         linked = s.release.cudnn if s.release else None
         python = _choose_python(wishes.get("python"), s)
         for cuda in _cuda_choices(wishes.get("cuda"), s):
-            yield replace(s, cuda=cuda, cudnn=cudnn or linked, python=python)
+            from_pip = draft.from_pip and wheels.exist(tensorrt or "0", s.platform, cuda)
+            yield replace(s, cuda=cuda, cudnn=cudnn or linked, python=python, from_pip=from_pip)

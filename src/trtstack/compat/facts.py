@@ -21,6 +21,7 @@ class Release:
     """The cuDNN that its libraries link to; None where cuDNN is optional."""
     oss_tag: str | None
     source: str
+    wheels_only: bool = False
 
     @property
     def product(self) -> str:
@@ -87,6 +88,7 @@ def releases(flavor: str = "full") -> tuple[Release, ...]:
             row.get("cudnn"),
             row.get("oss_tag"),
             row.get("source", ""),
+            row.get("wheels_only", False),
         )
         for row in table("tensorrt")["releases"]
         if row.get("flavor", "full") == flavor
@@ -95,15 +97,33 @@ def releases(flavor: str = "full") -> tuple[Release, ...]:
 
 @functools.cache
 def tensorrt_release(
-    version: str, flavor: str = "full", cuda: str | None = None, platform: str | None = None
+    version: str,
+    flavor: str = "full",
+    cuda: str | None = None,
+    platform: str | None = None,
+    wheels: bool = False,
 ) -> Release | None:
-    """The newest release that `version` may mean, at best one built for `cuda` and `platform`."""
+    """The newest release that `version` may mean, at best one built for `cuda` and `platform`.
+
+    `wheels` prefers one that has wheels.
+    """
     found = [release for release in releases(flavor) if starts(version, release.version)]
+    if wheels:
+        found = [release for release in found if release.fact("wheels").value] or found
     if cuda:
         found = [release for release in found if release.build_for(cuda)] or found
-    if cuda and platform and len(found) > 1:
+    if cuda and platform and len(found) > 1 and not wheels:
         found = [release for release in found if _archives(release, platform, cuda)] or found
     return found[-1] if found else None
+
+
+def nearest_release(version: str, flavor: str = "full", wheels: bool = False) -> Release:
+    """The release to offer for an unknown one: of its series if there is one, or else the next."""
+    offered = [
+        r for r in releases(flavor) if (r.fact("wheels").value if wheels else not r.wheels_only)
+    ]
+    offered = [r for r in offered if series(r.version) == series(version)] or offered
+    return next((r for r in offered if below(version, r.version)), offered[-1])
 
 
 @functools.cache

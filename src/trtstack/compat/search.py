@@ -100,11 +100,12 @@ def _vary_pair(s: Situation) -> Iterator[Situation]:
     """Yield pairs of TensorRT and CUDA: this one, then with one changed, then with both."""
     releases: list[facts.Release | None] = [None]
     if s.release:
-        versions = _sort_by_nearness(
-            (r.version for r in facts.releases(s.flavor)), s.release.version
-        )
+        offered = [r for r in facts.releases(s.flavor) if s.from_pip or not r.wheels_only]
+        versions = _sort_by_nearness((r.version for r in offered), s.release.version)
         releases += (facts.tensorrt_release(version, s.flavor) for version in versions)
-        releases += (r for r in reversed(facts.releases()) if r.flavor != s.flavor)
+        releases += (
+            r for r in reversed(facts.releases()) if r.flavor != s.flavor and not r.wheels_only
+        )
     toolkits: list[str | None] = [None]
     if s.toolkit or (s.release and not s.cuda):
         toolkits += _sort_by_nearness(facts.toolkits(), s.toolkit)
@@ -141,6 +142,6 @@ def list_changes(old: Situation, new: Situation) -> list[str]:
         "cmake": f"toolchain.cmake: {new.cmake}",
         "oss": f"oss.ref: {new.oss}",
     }
-    if new.flavor == "rtx":
-        spelled["tensorrt"] = f"tensorrt.version: {new.tensorrt}"
+    for key in (*new.from_base, *(["tensorrt"] if new.flavor == "rtx" or new.from_pip else [])):
+        spelled[key] = f"{key}.version: {getattr(new, key)}"
     return [text for key, text in spelled.items() if getattr(old, key) != getattr(new, key)]

@@ -10,7 +10,6 @@ from trtstack.compat import facts
 from trtstack.compat.versions import below, series
 from trtstack.manifest.gpus import Gpu
 from trtstack.manifest.model import Target
-from trtstack.manifest.values import pip_name
 from trtstack.platforms import PLATFORMS, Platform
 
 PAGE = "docs/compatibility.md"
@@ -26,6 +25,10 @@ class Situation:
     tensorrt: str | None = None
     flavor: str = "full"
     own_archive: bool = False
+    from_pip: bool = False
+    """Whether full TensorRT comes from wheels."""
+    from_base: tuple[str, ...] = ()
+    """The keys of the components that the base provides."""
     cudnn: str | None = None
     python: str | None = None
     gpu_archs: tuple[int, ...] = ()
@@ -35,6 +38,8 @@ class Situation:
     oss: str | None = None
     """The ref; empty for the release's own tag, and None for no `oss`."""
     oss_fork: bool = False
+    oss_samples: bool = False
+    compiles: bool = False
     pip: tuple[str, ...] = ()
     gpu: Gpu | None = None
     driver: str | None = None
@@ -43,13 +48,16 @@ class Situation:
     def of(cls, target: Target, gpu: Gpu | None = None, driver: str | None = None) -> "Situation":
         compiles = target.role == "devel" or target.compiles
         compiler = target.system.compiler if compiles else None
+        tensorrt = target.tensorrt
         return cls(
             platform=target.platform,
             base=target.base,
             cuda=target.cuda.version if target.cuda else None,
-            tensorrt=target.tensorrt.version if target.tensorrt else None,
-            flavor=target.tensorrt.flavor if target.tensorrt else "full",
-            own_archive=bool(target.tensorrt and target.tensorrt.url),
+            tensorrt=tensorrt.version if tensorrt else None,
+            flavor=tensorrt.flavor if tensorrt else "full",
+            own_archive=bool(tensorrt and tensorrt.url),
+            from_pip=bool(tensorrt and tensorrt.flavor == "full" and tensorrt.provider == "pip"),
+            from_base=target.from_base,
             cudnn=target.cudnn.version if target.cudnn else None,
             python=target.python,
             gpu_archs=target.gpu_archs,
@@ -58,7 +66,9 @@ class Situation:
             cmake=target.toolchain.cmake,
             oss=(target.oss.ref or "") if target.oss else None,
             oss_fork=bool(target.oss and not re.search(r"(?i)nvidia/tensorrt\b", target.oss.repo)),
-            pip=tuple(pip_name(entry.spec) for entry in target.pip if entry.spec),
+            oss_samples=bool(target.oss and "samples" in target.oss.components),
+            compiles=target.compiles,
+            pip=tuple(entry.spec for entry in target.pip if entry.spec),
             gpu=gpu,
             driver=driver,
         )
@@ -66,6 +76,11 @@ class Situation:
     @property
     def system(self) -> Platform:
         return PLATFORMS[self.platform]
+
+    @property
+    def from_archive(self) -> bool:
+        """Whether TensorRT comes as it does with no `from`."""
+        return not self.from_pip and "tensorrt" not in self.from_base
 
     @property
     def has_oss(self) -> bool:
@@ -82,13 +97,14 @@ class Situation:
         """The tables' row for this TensorRT. An earlier build of a known series borrows one."""
         if not self.tensorrt:
             return None
-        if exact := facts.tensorrt_release(self.tensorrt, self.flavor, self.cuda, self.platform):
+        asked = (self.tensorrt, self.flavor, self.cuda, self.platform, self.from_pip)
+        if exact := facts.tensorrt_release(*asked):
             return exact
-        kin = [r for r in facts.releases(self.flavor) if series(r.version) == series(self.tensorrt)]
-        if not kin or below(facts.releases(self.flavor)[-1].version, self.tensorrt):
+        kin = facts.nearest_release(self.tensorrt, self.flavor)
+        newest = facts.releases(self.flavor)[-1]
+        if series(kin.version) != series(self.tensorrt) or below(newest.version, self.tensorrt):
             return None
-        later = next((r for r in kin if not below(r.version, self.tensorrt)), kin[-1])
-        return replace(later, version=self.tensorrt)
+        return replace(kin, version=self.tensorrt)
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,8 @@ class Draft:
     versions: dict[str, str] = field(default_factory=dict)
     """Of tensorrt, cuda, cudnn and python: a version, or a range such as `>=3.9` to choose in."""
     tensorrt_url: str | Path | None = None
+    from_pip: bool = False
+    """Whether full TensorRT should come from wheels, where it has them."""
     keys: dict[str, Any] = field(default_factory=dict)
     """The manifest's other keys. A Path is written relative to the manifest."""
     notes: list[str] = field(default_factory=list)
@@ -62,6 +64,7 @@ def save(draft: Draft, path: Path, target: str | None = None) -> Stack:
     """Write a draft whose versions are chosen, if it loads."""
     keys = {**draft.keys, **draft.versions}
     extras = {"flavor": "rtx"} if draft.flavor == "rtx" else {}
+    extras |= {"from": "pip"} if draft.from_pip else {}
     if tensorrt := extras | ({"url": draft.tensorrt_url} if draft.tensorrt_url else {}):
         keys["tensorrt"] = {"version": keys["tensorrt"], **tensorrt}
     ordered = {key: keys[key] for key in KEYS if keys.get(key)}

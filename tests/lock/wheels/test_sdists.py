@@ -73,7 +73,7 @@ def test_the_tensorrt_front_package_is_never_locked_as_the_library(workspace, in
     index.add_sdist("tensorrt", "8.6.1.post1")
     with pytest.raises(BadInput, match="is a stub") as raised:
         workspace.slim(pip=["tensorrt==8.6.1.post1"]).lock()
-    assert "`tensorrt` key" in raised.value.fix
+    assert "`tensorrt` key: `tensorrt: {version: 8.6.1, from: pip}`" in raised.value.fix
 
 
 def test_a_wheel_that_needs_tensorrt_gets_the_stacks_own(workspace, index):

@@ -14,6 +14,7 @@ sources:
 
 # cuda_builds: the CUDA labels of the archives. cuda_listed: the newest minor that NVIDIA lists for
 # each major, where that is not the label. cudnn: the version that the libraries link to.
+# wheels_only: NVIDIA's archive of it is not known.
 releases:
   - {version: "7.0.0.11", cuda_builds: ["10.0", "10.2"], cuda_listed: ["10.0", "10.2"], cudnn: "7.6", oss_tag: "v7.0.0", source: "NVIDIA/TensorRT README.md @v7.0.0"}
   - {version: "7.1.3.4", cuda_builds: ["10.2", "11.0"], cudnn: "8.0", source: "the names of NVIDIA's 7.1.3.4 archives, as public build scripts quote them"}
@@ -27,6 +28,7 @@ releases:
   - {version: "8.5.1.7", cuda_builds: ["10.2", "11.8"], cuda_listed: ["10.2", "11.8"], cudnn: "8.6", oss_tag: "8.5.1", source: "https://docs.nvidia.com/deeplearning/tensorrt/archives/tensorrt-853/support-matrix/index.html"}
   - {version: "8.5.2.2", cuda_builds: ["10.2", "11.8"], cuda_listed: ["10.2", "11.8"], cudnn: "8.6", oss_tag: "8.5.2", source: "https://docs.nvidia.com/deeplearning/tensorrt/archives/tensorrt-853/support-matrix/index.html"}
   - {version: "8.5.3.1", cuda_builds: ["10.2", "11.8"], cuda_listed: ["10.2", "11.8"], cudnn: "8.6", oss_tag: "8.5.3", source: "https://docs.nvidia.com/deeplearning/tensorrt/archives/tensorrt-853/support-matrix/index.html"}
+  - {version: "8.6.0", wheels_only: true, cuda_builds: ["12.0"], cuda_listed: ["12.1"], cudnn: "8.9", source: "NVIDIA's tensorrt 8.6.0 wheel, which links to CUDA 12's cuBLAS and to cuDNN 8"}
   - {version: "8.6.1.6", cuda_builds: ["11.8", "12.0"], cuda_listed: ["11.8", "12.1"], cudnn: "8.9", oss_tag: "v8.6.1", source: "NixOS/nixpkgs pkgs/development/cuda-modules/tensorrt/releases.nix @07320dad4b16"}
   - {version: "10.0.1.6", cuda_builds: ["11.8", "12.4"], oss_tag: "v10.0.1", source: "NVIDIA/TensorRT README.md @v10.0.1"}
   - {version: "10.1.0.27", cuda_builds: ["11.8", "12.4"], oss_tag: "v10.1.0", source: "NVIDIA/TensorRT README.md @v10.1.0"}
@@ -115,6 +117,14 @@ wheels:
   - {from: "8.6.2", value: null, source: *wheels}
   - {from: "10.0", value: {split: "tensorrt-cu{cuda}", cuda: [12, 11]}, source: *wheels}
   - {from: "10.13.2", value: {split: "tensorrt-cu{cuda}", cuda: [12, 13]}, source: *wheels}
+# The platforms that have wheels for fewer CUDA majors than that.
+wheels_cuda:
+  - {from: "10.0", value: {linux-aarch64: []}, source: *wheels}
+  - {from: "10.5", value: {linux-aarch64: [12]}, source: *wheels}
+  - {from: "10.13.2", value: {linux-aarch64: [13], win-64: [12]}, source: *wheels}
+  - {from: "10.13.3", value: {linux-aarch64: [13]}, source: *wheels}
+# The newest release whose wheels were seen. Advice and `import` stop there unless asked.
+newest_wheels: "11.4.0.106"
 windows_bindings:
   - {from: "7.0", value: false, source: "https://docs.nvidia.com/deeplearning/tensorrt/archives/tensorrt-803/support-matrix/index.html"}
   - {from: "8.2", value: true, source: "NVIDIA/TensorRT CHANGELOG.md @8.5.3"}

@@ -7,7 +7,7 @@ from trtstack.compat import facts
 from trtstack.compat.rules.cuda import driver_predates
 from trtstack.compat.situation import Problem, Situation
 from trtstack.compat.tables import Fact, table
-from trtstack.compat.versions import below, major, parts, series
+from trtstack.compat.versions import below, major, parts, series, within
 
 
 def _nvidia_tag(s: Situation) -> str | None:
@@ -42,28 +42,36 @@ def _judge_glibc(s: Situation, title: str, floor: Fact) -> Iterator[Problem]:
         rows = [row for row in table("bases")["glibc"] if not below(row["value"], floor.value)]
         oldest = min(rows, key=lambda row: parts(row["value"]))["name"]
         message = f"{title} needs glibc {floor.value}, and {s.base} has {have.value}"
-        advice = f"Use `scratch`, or a base at least as new as {oldest}."
+        scratch = "" if s.from_base else "`scratch`, or "
+        advice = f"Use {scratch}a base at least as new as {oldest}."
         yield Problem("error", message, have.source and floor.source, advice)
 
 
 def glibc_tensorrt(s: Situation) -> Iterator[Problem]:
     """The base's glibc is new enough for TensorRT."""
-    if s.release:
+    if s.release and "tensorrt" not in s.from_base:
         yield from _judge_glibc(s, s.release.title, s.release.fact("glibc"))
 
 
 def glibc_cuda(s: Situation) -> Iterator[Problem]:
     """The base's glibc is new enough for CUDA."""
-    if s.toolkit:
+    if s.toolkit and "cuda" not in s.from_base:
         yield from _judge_glibc(s, f"CUDA {s.toolkit}", facts.cuda_fact("glibc", s.toolkit))
 
 
 def cuda(s: Situation) -> Iterator[Problem]:
     """An NVIDIA base holds the stack's CUDA."""
-    if s.toolkit and (own := _nvidia_cuda(s)) and series(own) != s.toolkit:
+    if not s.cuda or not s.toolkit or not (own := _nvidia_cuda(s)):
+        return
+    source = table("bases")["nvidia_source"]
+    if "cuda" in s.from_base and not within(own, s.cuda, s.cuda):
+        message = f"CUDA {s.cuda} should come from the base, which holds {own}"
+        advice = f"Write `cuda: {{version: {own}, from: base}}`, or use a {s.toolkit} tag."
+        yield Problem("error", message, source, advice)
+    elif "cuda" not in s.from_base and series(own) != s.toolkit:
         message = f"the base holds CUDA {own} and the stack {s.toolkit}, so the image has both"
-        advice = f"Use a {s.toolkit} tag, or a base with no CUDA."
-        yield Problem("warning", message, table("bases")["nvidia_source"], advice)
+        plain = "" if s.from_base else ", or a base with no CUDA"
+        yield Problem("warning", message, source, f"Use a {s.toolkit} tag{plain}.")
 
 
 def lifetime(s: Situation) -> Iterator[Problem]:
@@ -75,6 +83,8 @@ def lifetime(s: Situation) -> Iterator[Problem]:
     elif (own := _nvidia_cuda(s)) and major(own) < major(facts.toolkits()[-1]) - 1:
         message = f"NVIDIA deletes the images of CUDA {major(own)}, and a digest does not keep one"
         advice = "Use a plain base, since the stack brings CUDA, or keep a copy: `trtstack bundle`."
+        if s.from_base:
+            advice = "Keep a copy: `trtstack bundle`."
         yield Problem("warning", message, source, advice)
 
 
@@ -85,4 +95,6 @@ def driver(s: Situation) -> Iterator[Problem]:
     if older and s.gpu and s.gpu.kind == "consumer":
         message = f"on {s.gpu.name}, the base's container starts only under a CUDA {own} driver"
         advice = "Update the driver, or use a plain base, since the stack brings CUDA."
+        if s.from_base:
+            advice = "Update the driver, or use a tag with an older CUDA."
         yield Problem("warning", message, table("bases")["nvidia_source"], advice)

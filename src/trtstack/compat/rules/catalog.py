@@ -3,13 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from trtstack.compat.rules import base, cuda, cudnn, oss, tensorrt
+from trtstack.compat.rules import base, cuda, cudnn, oss, providers, tensorrt
 from trtstack.compat.situation import Problem, Rule, Situation
 
 RULES = (
     Rule("cuda-version", ("cuda",), cuda.known, searched=False),
     Rule("tensorrt-version", ("tensorrt",), tensorrt.known, searched=False),
     Rule("cudnn-version", ("cudnn",), cudnn.known, searched=False),
+    Rule("base-provides", ("base",), providers.base_provides, searched=False),
+    Rule("base-copies", ("base", "tensorrt"), providers.base_copies, searched=False),
+    Rule("wheels-release", ("tensorrt", "cuda"), providers.wheels_release),
+    Rule("wheels-python", ("tensorrt", "python"), providers.wheels_python, searched=False),
+    Rule("wheels-compile", ("tensorrt", "oss"), providers.wheels_compile, searched=False),
+    Rule("wheels-trtexec", ("tensorrt",), providers.wheels_trtexec, searched=False),
     Rule("tensorrt-cuda", ("tensorrt", "cuda"), tensorrt.cuda),
     Rule("tensorrt-gpu", ("tensorrt", "gpu"), tensorrt.gpu),
     Rule("tensorrt-archs", ("tensorrt", "gpu_archs"), tensorrt.archs),
@@ -38,7 +44,7 @@ RULES = (
     Rule("base-driver", ("base", "driver"), base.driver, searched=False),
     Rule("base-lifetime", ("base",), base.lifetime, searched=False),
     Rule("tensorrt-platform", ("tensorrt", "cuda"), tensorrt.platform),
-    Rule("tensorrt-stub", ("tensorrt",), tensorrt.stub, searched=False),
+    Rule("tensorrt-stub", ("tensorrt",), providers.stub, searched=False),
     Rule("tensorrt-vulnerability", ("tensorrt",), tensorrt.vulnerability, searched=False),
 )
 

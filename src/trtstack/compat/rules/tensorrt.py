@@ -1,10 +1,9 @@
 """TensorRT against CUDA, cuDNN, Python, the platform and SMs."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from trtstack.checks import Severity
-from trtstack.compat import facts
+from trtstack.compat import facts, wheels
 from trtstack.compat.situation import PAGE, Problem, Situation, SmFault, in_archs, on_gpu, sms, span
 from trtstack.compat.versions import below, major, series, within
 
@@ -18,13 +17,15 @@ def known(s: Situation) -> Iterator[Problem]:
         advice = f"Write `tensorrt: {{version: {s.tensorrt}, flavor: {twin.flavor}}}`."
         yield Problem("error", f"{s.tensorrt} is a version of {twin.product}", twin.source, advice)
         return
-    releases = facts.releases(s.flavor)
-    near = next((r for r in releases if below(s.tensorrt, r.version)), releases[-1])
+    near = facts.nearest_release(s.tensorrt, s.flavor, s.from_pip)
     extent = "is checked as its series" if s.release else "is not checked"
-    advice = f"The nearest known release is {near.version}."
-    if s.flavor == "full" and not s.own_archive:
-        advice += " For this one, give its archive: `tensorrt: {version, url, sha256}`."
     message = f"{near.product} {s.tensorrt} is not in the tables, so it {extent}"
+    if "tensorrt" in s.from_base:
+        yield Problem("info", message, PAGE, "Nothing to change: `versions` asks the base.")
+        return
+    advice = f"The nearest known release is {near.version}."
+    if s.flavor == "full" and s.from_archive and not s.own_archive:
+        advice += " For this one, give its archive: `tensorrt: {version, url, sha256}`."
     yield Problem("info" if s.release and s.own_archive else "warning", message, PAGE, advice)
 
 
@@ -33,10 +34,11 @@ def cuda(s: Situation) -> Iterator[Problem]:
     if not (release := s.release):
         return
     if not s.cuda:
-        message = f"{release.title} is built per CUDA major, and the stack has no `cuda`"
-        yield Problem("warning", message, release.source)
+        if s.from_archive:
+            message = f"{release.title} is built per CUDA major, and the stack has no `cuda`"
+            yield Problem("warning", message, release.source)
         return
-    if below(facts.toolkits()[-1], s.cuda):
+    if below(facts.toolkits()[-1], s.cuda) or _paired_by_base(s, "cuda"):
         return
     if not (label := release.build_for(s.cuda)):
         builds = " and ".join(dict.fromkeys(map(_spell_cuda, release.cuda_builds)))
@@ -60,17 +62,23 @@ def cuda(s: Situation) -> Iterator[Problem]:
         yield Problem("warning", message, release.source)
 
 
+def _paired_by_base(s: Situation, key: str) -> bool:
+    """Whether the base brings both. NVIDIA's images have builds that no archive has."""
+    return {"tensorrt", key} <= set(s.from_base)
+
+
 def _spell_cuda(label: str) -> str:
     return series(label) if major(label) < 11 else f"{major(label)}.x"
 
 
 def cudnn(s: Situation) -> Iterator[Problem]:
     """TensorRT before 10 gets the cuDNN that it links to."""
-    if not s.release or not (wanted := s.release.cudnn):
+    if not s.release or not (wanted := s.release.cudnn) or _paired_by_base(s, "cudnn"):
         return
     linked = f"{s.release.title} links to cuDNN {wanted}"
     if not s.cudnn:
-        yield Problem("warning", f"{linked}, and the stack has no `cudnn`", s.release.source)
+        if s.from_archive:
+            yield Problem("warning", f"{linked}, and the stack has no `cudnn`", s.release.source)
     elif major(s.cudnn) != major(wanted):
         message = f"{linked}, and cuDNN {s.cudnn} has other library names"
         yield Problem("error", message, s.release.source)
@@ -82,13 +90,23 @@ def python(s: Situation) -> Iterator[Problem]:
     """TensorRT has bindings for this Python."""
     if not s.release or not s.python:
         return
+    bindings = s.release.fact("python")
+    if "tensorrt" in s.from_base:
+        if not within(s.python, *bindings.value) or not wheels.exist(
+            s.release.version, s.platform, s.cuda
+        ):
+            message = (
+                f"no wheel has bindings of {s.release.title} for Python {s.python} on "
+                f"{s.platform}, so `import tensorrt` fails there, and trtexec validates it"
+            )
+            yield Problem("info", message, s.release.fact("wheels").source, "Nothing to change.")
+        return
     offered = s.release.fact(f"{s.system.os}_bindings")
     if offered.value is False:
         message = f"{s.release.title} has no Python bindings on Windows, so trtexec validates it"
         advice = "Use TensorRT from C++, and `waive` this rule."
         yield Problem("warning", message, offered.source, advice)
         return
-    bindings = s.release.fact("python")
     if bindings.value and not within(s.python, *bindings.value):
         newest = facts.releases()[-1].fact("python").value[1]
         message = f"{s.release.title} has bindings for Python {span(*bindings.value)}"
@@ -101,10 +119,15 @@ def platform(s: Situation) -> Iterator[Problem]:
     release = s.release
     if not release or not s.cuda or s.own_archive or not release.build_for(s.cuda):
         return
+    if not s.from_archive:
+        return
     what = f"{release.title} for {s.platform} and CUDA {_spell_cuda(s.cuda)}"
-    if (wheels := release.fact("aarch64")).value is not None:
-        if s.platform == "linux-aarch64" and major(s.cuda) not in wheels.value:
-            yield Problem("error", f"there is no {what}", wheels.source)
+    if (on_arm := release.fact("aarch64")).value is not None:
+        if s.platform == "linux-aarch64" and major(s.cuda) not in on_arm.value:
+            yield Problem("error", f"there is no {what}", on_arm.source)
+    elif release.wheels_only:
+        advice = f"Write `tensorrt: {{version: {release.version}, from: pip}}`."
+        yield Problem("warning", f"the tables know no archive of {what}", release.source, advice)
     elif release in facts.releases() and not facts.tensorrt_archive(
         release.version, s.platform, s.cuda
     ):
@@ -153,19 +176,6 @@ def driver(s: Situation) -> Iterator[Problem]:
         if below(s.driver, wanted):
             message = f"NVIDIA asks for driver {wanted} with {s.release.title}, not {s.driver}"
             yield Problem("warning", message, floor.source, f"Update the driver to {wanted}.")
-
-
-def stub(s: Situation) -> Iterator[Problem]:
-    """`pip` names none of the TensorRT packages that only download the real ones."""
-    for name in s.pip:
-        if re.fullmatch(r"(nvidia-)?tensorrt(-rtx)?(-cu\d+)?|tensorrt(-cu\d+)?-libs", name):
-            message = (
-                f"the pip package `{name}` fetches the libraries when installed, past the lock"
-            )
-            advice = "Remove it from `pip`, and use the `tensorrt` key."
-            yield Problem(
-                "warning", message, "https://github.com/NVIDIA/TensorRT/issues/3362", advice
-            )
 
 
 def vulnerability(s: Situation) -> Iterator[Problem]:

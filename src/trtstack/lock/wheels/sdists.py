@@ -15,6 +15,7 @@ from pathlib import Path
 from packaging.utils import InvalidSdistFilename, parse_sdist_filename
 from packaging.version import InvalidVersion
 
+from trtstack.compat.wheels import manifest_line
 from trtstack.errors import BadInput
 from trtstack.files import decode_text
 from trtstack.lock.model import Lock
@@ -56,7 +57,7 @@ def resolve_with_sdists(
             if not (names := conflict.without_wheels - listed):
                 raise
             for name in filter(_TENSORRT.fullmatch, sorted(names)):
-                raise _stub(name, "Remove it from `pip`, and use the `tensorrt` key.") from None
+                raise _stub(name, request) from None
             if request.platform != "linux-64":
                 fix = "Only linux-64 builds sdists. Choose a version with a wheel."
                 raise Conflict(request, conflict.explanation, f"{fix} Or: {_OWN_WHEEL}") from None
@@ -80,7 +81,11 @@ def _releases(name: str, request: WheelRequest, store: Store) -> Iterator[tuple[
             continue
 
 
-def _stub(name: str, fix: str) -> BadInput:
+def _stub(name: str, request: WheelRequest) -> BadInput:
+    fix = "Remove it from `pip`."
+    if _TENSORRT.fullmatch(name):
+        spec = next((spec for spec in request.specs if pip_name(spec) == name), name)
+        fix = f"Remove it from `pip`, and use the `tensorrt` key: `{manifest_line(spec)}`."
     return BadInput(
         f"{name} is a stub on this index: installing it downloads the real files from NVIDIA, "
         "which no lock could hold",
@@ -101,7 +106,7 @@ def _read(
         raise BadInput(f"{file} is not a readable sdist: {error}", _OWN_WHEEL) from None
     build_requires = tuple(system.get("requires", _DEFAULT_BUILD_REQUIRES))
     if _STUB_BACKENDS.intersection(map(pip_name, build_requires)):
-        raise _stub(name, "Remove it from `pip`.")
+        raise _stub(name, request)
     headers = HeaderParser().parsestr(texts.get("PKG-INFO", ""))
     metadata = [
         f"{key}: {' '.join(value.split())}"

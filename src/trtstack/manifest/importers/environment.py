@@ -31,8 +31,10 @@ def from_environment(path: Path) -> Draft:
     pinned = all("=" in spec for spec in conda)
     wheels = conda_entries.add_packages(draft, clues, conda, pinned and "prefix" in table)
     conda_entries.add_channels(draft, clues, _texts(draft, table.get("channels")))
+    from_conda = len(clues.found.get("tensorrt", ()))
     pip_entries.add_wheels(draft, clues, [*wheels, *pip], path.parent)
     clues.settle(draft)
+    draft.from_pip = not clues.rtx and len(clues.found.get("tensorrt", ())) > from_conda
     _platforms(draft, _texts(draft, table.get("platforms")))
     _variables(draft, table.get("variables"))
     if draft.keys["pip"] or "tensorrt" in draft.versions:
