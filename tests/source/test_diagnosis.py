@@ -29,7 +29,7 @@ def test_a_failure_with_no_known_form_shows_what_came_before_the_end():
     ("line", "fix"),
     [
         ("nvcc fatal   : Unsupported gpu architecture 'compute_61'", "cannot compile for that SM"),
-        ("a.cpp:1:10: fatal error: NvInfer.h: No such file or directory", "no TensorRT headers"),
+        ("a.cpp:1:10: fatal error: NvInfer.h: No such file or directory", "release has it"),
         ("error: downloading 'http://127.0.0.1/a.zip' failed", "no network"),
         ("g++: fatal error: Killed signal terminated program cc1plus", "out of memory"),
         ("No tests were found!!!", "add_test"),

@@ -28,7 +28,8 @@ _FIXES = (
     ),
     (
         r"NvInfer\w*\.h: No such file",
-        "The stack has no TensorRT headers. They come with NVIDIA's archive, not with wheels.",
+        "That header is not on the include path. Check that this TensorRT release has it, and that "
+        "the build includes TensorRT's headers. TensorRT-RTX's wheels have none.",
     ),
     (
         r"No CMAKE_CUDA_COMPILER|Failed to find nvcc|Could not find nvcc|CUDA_TOOLKIT_ROOT_DIR",
