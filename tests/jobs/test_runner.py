@@ -22,7 +22,7 @@ from trtstack.errors import BadInput
 from trtstack.jobs import runner
 from trtstack.jobs.runner import api
 from trtstack.jobs.runner.job import NotRun
-from trtstack.manifest.model import Command, TensorRT, Validate
+from trtstack.manifest.model import Command, Component, TensorRT, Validate
 from trtstack.sandbox.model import NoSandbox
 from trtstack.validate import suite
 
@@ -85,6 +85,53 @@ def test_an_old_cuda_runtime_tells_no_version_without_a_driver(root, store):
     check = run_checks(built)["versions"]
     assert check.status == "not_run"
     assert "only where there is a driver" in check.detail
+
+
+@pytest.mark.parametrize(
+    ("file", "locked", "status", "said"),
+    [
+        ("11.8.89", "11.8", "passed", "CUDA 11.8"),
+        ("11.8.89", "11.8.0", "passed", "CUDA 11.8"),
+        ("11.8.89", "11", "passed", "CUDA 11.8"),
+        ("11.0.221", "11.8", "failed", "CUDA 11.0 loads, but the lock has 11.8"),
+        ("11.0", "11.8", "not_run", "CUDA 11.8: "),
+        ("11.0", "11.0", "not_run", "CUDA 11.0: "),
+    ],
+)
+def test_with_no_driver_cuda_11_is_known_by_its_files_name(
+    root, store, python, file, locked, status, said
+):
+    cuda = Component.model_validate({"version": locked, "from": "base"})
+    built = hand_made_export(root, store, python | {"cuda": locked, "cudart": locked}, cuda=cuda)
+    source = "int cudaRuntimeGetVersion() { return 35; }"
+    library = compile_library(root / f"base/libcudart.so.{file}", source)
+    (root / "lib/libcudart.so.11.0").symlink_to(library)
+    check = run_checks(built)["versions"]
+    assert check.status == status
+    assert said in check.detail
+
+
+@pytest.mark.parametrize(
+    ("locked", "error", "status", "said"),
+    [
+        ("8.6", "no symbol", "failed", "loads, but the lock has 8.6\nimport tensorrt: no symbol"),
+        ("10.3", "no file", "failed", "loads, but the lock has 10.3\nimport tensorrt: no file"),
+        ("8.5", "no symbol", "failed", "loads, but not its bindings: import tensorrt: no symbol"),
+        ("8.6", "libcuda.so.1: cannot open", "failed", "loads, but the lock has 8.6"),
+        ("8.5", "libcuda.so.1: cannot open", "not_run", "loads, but not its bindings"),
+    ],
+)
+def test_the_library_is_named_though_its_bindings_do_not_import(
+    root, store, locked, error, status, said
+):
+    versions = {"python": PYTHON, "tensorrt": locked}
+    built = hand_made_export(root, store, versions, tensorrt=TensorRT(version=locked))
+    write_script(root / "site/tensorrt.py", f"raise ImportError({error!r})")
+    for name in ("nvinfer", "nvonnxparser", "nvinfer_builder_resource"):
+        compile_library(root / f"lib/lib{name}.so.8", "int getInferLibVersion() { return 8502; }")
+    check = run_checks(built)["versions"]
+    assert check.status == status
+    assert f"TensorRT 8.5.2 {said}" in check.detail
 
 
 def test_an_export_for_another_platform_is_refused(root, store):

@@ -1,6 +1,8 @@
 """Stacks with no bindings, against a stand-in that knows the options of each release."""
 
+import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -39,9 +41,10 @@ def stack(tmp_path, store, monkeypatch):
             tensorrt=TensorRT(version=version),
             validation=Validate.model_construct(**own),
         )
-        start = f'exec "{sys.executable}" "{trtexec_stand_in.__file__}" {version} "$@"'
+        whole = version if "." in version else f"{version}.0.0.1"
+        start = f'exec "{sys.executable}" "{trtexec_stand_in.__file__}" {whole} "$@"'
         write_script(root / "tensorrt/bin/trtexec", f"#!/bin/sh\n{start}\n")
-        major, minor, patch, _ = map(int, version.split("."))
+        major, minor, patch, _ = map(int, whole.split("."))
         number = major * (10000 if major >= 10 else 1000) + minor * 100 + patch
         source = f"int getInferLibVersion(void) {{ return {number}; }}"
         library = compile_library(root / f"lib/libnvinfer.so.{major}.{minor}.{patch}", source)
@@ -110,6 +113,7 @@ def test_its_own_message_reaches_the_report(stack, tmp_path):
         ("8.6.1.6", "--skipInference --fp16 --staticPlugins="),
         ("10.13.3.9", "--stronglyTyped --maxShapes=x:4x3x32x32 --shapes=x:2x3x32x32"),
         ("11.1.0.106", "--includeDataTransfers"),
+        ("11", "--includeDataTransfers"),
     ],
 )
 def test_each_release_gets_its_own_options(stack, tmp_path, version, options):
@@ -144,12 +148,33 @@ def test_the_job_names_trtexec_only_where_the_install_has_moved_it(
     stack, tmp_path, monkeypatch, place
 ):
     built, place = stack("10.13.3.9"), place.format(outside=tmp_path)
-    assert "trtexec" not in Job(built).document["tensorrt"]
+    assert "trtexec" not in Job(replace(built)).document["tensorrt"]
     (built.prefix / place).parent.mkdir(parents=True)
     (built.prefix / "tensorrt/bin/trtexec").rename(built.prefix / place)
     monkeypatch.setattr(Install, "trtexec", place)
     row, _ = engine_row(built, small_model(tmp_path / "model.onnx"))
     assert (row.status, row.detail) == ("built", "")
+
+
+@pytest.mark.parametrize("python", [True, False])
+def test_the_trtexec_of_oss_serves_where_tensorrt_has_none(stack, tmp_path, python):
+    built = stack("8.5.2.2", python)
+    shutil.copytree(built.prefix / "tensorrt/bin", built.prefix / "oss/bin")
+    assert "trtexec" not in Job(replace(built)).document["tensorrt"]
+    (built.prefix / "tensorrt/bin/trtexec").unlink()
+    assert Job(built).document["tensorrt"]["trtexec"] == "oss/bin/trtexec"
+    row, _ = engine_row(built, small_model(tmp_path / "model.onnx"))
+    assert (row.status, row.detail) == ("built", "")
+
+
+@pytest.mark.parametrize("python", [True, False])
+def test_with_neither_bindings_nor_trtexec_the_failure_says_what_to_write(stack, python):
+    built = stack("8.5.2.2", python, gpu=False)
+    (built.prefix / "tensorrt/bin/trtexec").unlink()
+    check = run_checks(built)["mnist-build"]
+    assert check.status == "failed"
+    assert "neither Python bindings for TensorRT nor a trtexec" in check.detail
+    assert "`oss: {components: [samples]}`" in check.detail
 
 
 def test_fp16_inputs_stay_fp16(stack, tmp_path):

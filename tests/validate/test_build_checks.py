@@ -1,14 +1,17 @@
 """`gpu-archs`, `plugins` and the sample, in exports made by hand. test_rtx.py has registration."""
 
 import json
+import sys
 
 import pytest
 
+from support import sample_stand_in
 from support.validation import PYTHON, compile_library, hand_made_export, run_checks, write_script
 from trtstack.errors import BadInput
 from trtstack.jobs.execution import run_job
 from trtstack.jobs.job import Job
 from trtstack.manifest.model import Build, Oss, TensorRT
+from trtstack.validate import sample_data
 from trtstack.validate.build_checks import plan_sample
 
 
@@ -91,23 +94,47 @@ def test_named_plugins_need_a_shared_library(root, store):
     assert check.detail == "own cannot register plugins: it has no shared library"
 
 
-def sample_check(root, store):
-    locked = {"python": PYTHON, "tensorrt": "10.13.3.9"}
+def sample_job(root, store, python=True):
+    locked = {"tensorrt": "10.13.3.9"} | ({"python": PYTHON} if python else {})
     keys = {
         "tensorrt": TensorRT(version="10.13"),
         "oss": Oss.model_construct(components=("samples",)),
     }
     job = Job(hand_made_export(root, store, locked, **keys))
     (planned,) = plan_sample(job)
+    return job, planned
+
+
+def sample_check(root, store, python=True):
+    job, planned = sample_job(root, store, python)
     with run_job(job, "sample") as results:
         return planned.check(results)
 
 
-def test_the_sample_is_not_run_without_its_data(root, store):
+@pytest.mark.parametrize("digit", range(10))
+def test_our_data_passes_the_samples_steps_with_a_wide_margin(tmp_path, digit):
+    for name, content in sample_data.make_files().items():
+        (tmp_path / name).write_bytes(content)
+    assert sample_stand_in.confidence(tmp_path, digit) > 0.999
+
+
+@pytest.mark.parametrize("python", [True, False])
+def test_the_job_carries_data_where_the_package_has_none(root, store, python):
     record(root, "oss", {"bin/sample_onnx_mnist": []})
-    check = sample_check(root, store)
-    assert check.status == "not_run"
-    assert check.detail == "this TensorRT's archive has no data for the sample"
+    start = f'exec "{sys.executable}" "{sample_stand_in.__file__}" "$@"'
+    write_script(root / "oss/bin/sample_onnx_mnist", f"#!/bin/sh\n{start}\n")
+    check = sample_check(root, store, python)
+    assert (check.status, check.detail) == ("passed", "&&&& PASSED")
+    assert not [*root.rglob("*.pgm")]
+
+
+def test_the_job_only_names_the_packages_own_data(root, store):
+    record(root, "oss", {"bin/sample_onnx_mnist": []})
+    (root / "tensorrt/data/mnist").mkdir(parents=True)
+    document = sample_job(root, store)[0].document
+    step = {"name": "sample_onnx_mnist", "kind": "sample", "program": "oss/bin/sample_onnx_mnist"}
+    assert document["steps"] == [step | {"data": "tensorrt/data/mnist"}]
+    assert document["files"] == {}
 
 
 @pytest.mark.parametrize(

@@ -78,6 +78,15 @@ class BuiltStack(ABC):
         return not below(self.lock.versions.get("python", "0"), "3.8")
 
     @cached_property
+    def trtexec(self) -> str | None:
+        """The trtexec among its files, without a suffix: TensorRT's own, or else that of `oss`."""
+        if not ((install := self.tensorrt) and install.product.has_trtexec):
+            return None
+        suffix = self.target.system.program_suffix
+        places = filter(None, (install.trtexec, "oss/bin/trtexec"))
+        return next((one for one in places if self.files.is_file(self.path(one + suffix))), None)
+
+    @cached_property
     def build_outputs(self) -> list[BuildOutput]:
         oss, builds = self.target.oss, self.target.builds
         first = [self._read_output("oss", "plugins" in oss.components)] if oss else []

@@ -70,5 +70,5 @@ def _run(
         return done.status, done.output
 
     running = RunningJob(job.document, folder, results, seen_job, seen_results, root, launch)
-    without_python.run_from_host(running, python if "python" in built.lock.versions else None)
+    without_python.run_from_host(running, built, python)
     return Completed(0)

@@ -98,8 +98,8 @@ def _describe_tensorrt(built: BuiltStack) -> Document | None:
         "typed": product.is_strongly_typed(version),
         "builder_libraries": product.builder_libraries(version, built.target.system),
     }
-    moved = install.trtexec not in (None, trtexec.DEFAULT_PLACE)
-    return document | {"trtexec": install.trtexec} if moved else document
+    moved = built.trtexec not in (None, trtexec.DEFAULT_PLACE)
+    return document | {"trtexec": built.trtexec} if moved else document
 
 
 def _library_names(built: BuiltStack) -> dict[str, str]:

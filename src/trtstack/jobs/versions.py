@@ -9,15 +9,17 @@ TITLES = {"python": "Python", "cudart": "CUDA", "cudnn": "cuDNN", "tensorrt": "T
 def compare(step: StepResult, lock: Lock, component: str) -> Verdict:
     title, locked = TITLES[component], lock.versions[component]
     found = step.components.get(component, StepResult(status="failed", detail="it was not asked"))
-    if found.status != "done":
+    if found.status != "done" and not found.version:
         return found.status, f"{title} {locked}: {found.detail}"
     if not _agree(found.version, locked):
         problem = f"{title} {found.version} loads"
+    elif found.status != "done":
+        return found.status, f"{title} {found.version} loads, but not its bindings: {found.detail}"
     elif found.bindings and not _agree(found.bindings.partition(".post")[0], locked):
         problem = f"{title}'s Python bindings are {found.bindings}"
     else:
         return "passed", f"{title} {found.version}"
-    return "failed", f"{problem}, but the lock has {locked}"
+    return "failed", f"{problem}, but the lock has {locked}\n{found.detail}".strip()
 
 
 def tensorrt_mismatch(results: Results, lock: Lock) -> str | None:

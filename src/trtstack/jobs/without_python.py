@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from trtstack.compat.versions import series
+from trtstack.jobs.built_stack import BuiltStack
 from trtstack.jobs.runner import commands, trtexec
 from trtstack.jobs.runner.driver import find_gpu
 from trtstack.jobs.runner.job import (
@@ -16,15 +18,16 @@ from trtstack.jobs.runner.job import (
     last_lines,
 )
 from trtstack.jobs.runner.main import run_steps
+from trtstack.jobs.runner.versions import version_in_file_name
 
 _ADD_PYTHON = "that takes Python 3.8 or later in the stack"
 
 
-def run_from_host(job: RunningJob, old_python: str | None) -> None:
+def run_from_host(job: RunningJob, built: BuiltStack, python: str) -> None:
     gpu, job.no_gpu = find_gpu()
     actions = {
-        "versions": lambda job, _step: _versions(job, old_python),
-        "build": trtexec.build,
+        "versions": lambda job, _step: _versions(job, built, python),
+        "build": trtexec.build if built.trtexec else trtexec.refuse_build,
         "infer": trtexec.infer,
         "plugins": _plugins,
         "sample": commands.sample,
@@ -57,11 +60,12 @@ def _mapped_files(job: RunningJob, library: str) -> str:
     return output
 
 
-def _versions(job: RunningJob, old_python: str | None) -> Document:
+def _versions(job: RunningJob, built: BuiltStack, python: str) -> Document:
     def from_file_name(library: str) -> Document:
-        stem = re.escape(library.partition(".so")[0])
-        if found := re.search(rf"/{stem}\.so\.(\d+(\.\d+)+)$", _mapped_files(job, library), re.M):
-            return {"version": found[1]}
+        if version := version_in_file_name(library, _mapped_files(job, library)):
+            # A manifest names CUDA's release, as 12.6.2, whose runtime is 12.6.77.
+            is_release = "cudart" in library and "cuda" in built.target.from_base
+            return {"version": series(version) if is_release else version}
         raise NotRun(f"the file's name has no version, and to ask for it {_ADD_PYTHON}")
 
     def from_python(program: str) -> Document:
@@ -73,8 +77,8 @@ def _versions(job: RunningJob, old_python: str | None) -> Document:
     found = {
         name: attempt(from_file_name, file) for name, file in job.document["libraries"].items()
     }
-    if old_python:
-        found["python"] = attempt(from_python, old_python)
+    if "python" in built.lock.versions:
+        found["python"] = attempt(from_python, python)
     return {"components": found}
 
 

@@ -88,7 +88,15 @@ def plan_sample(job: Job) -> list[PlannedCheck]:
         return [PlannedCheck(_SAMPLE, lambda _: _judge_unbuilt(built, oss))]
     folders = built.tensorrt and built.tensorrt.folders
     data = folders and f"{folders.data}/mnist"
-    if data and not built.files.is_folder(built.path(data)):
-        data = None
-    job.add_step(_SAMPLE, "sample", program=f"oss/bin/{_SAMPLE}", data=data)
+    has_data = data and built.files.is_folder(built.path(data))
+    place = {"data": data} if has_data else {"job_data": _add_sample_data(job)}
+    job.add_step(_SAMPLE, "sample", program=f"oss/bin/{_SAMPLE}", **place)
     return [plan_on_step(_SAMPLE, _SAMPLE, lambda _: ("passed", "&&&& PASSED"))]
+
+
+def _add_sample_data(job: Job) -> str:
+    from trtstack.validate import sample_data  # noqa: PLC0415 (onnx)
+
+    for name, content in sample_data.make_files().items():
+        job.add_file(f"{_SAMPLE}/{name}", content)
+    return _SAMPLE

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Sequence
 
-from .job import Document, NotRun, RunningJob, Stop, blames_driver, error_lines, last_lines
+from .job import Document, RunningJob, Stop, blames_driver, error_lines, last_lines
 
 _DLL_NOT_FOUND = (0xC0000135, 53)  # The second is what Wine makes of the first.
 
@@ -22,9 +22,7 @@ def run_sample(job: RunningJob, argv: Sequence[str]) -> str:
 
 
 def sample(job: RunningJob, step: Document) -> Document:
-    if step["data"] is None:
-        raise NotRun("this TensorRT's archive has no data for the sample")
-    data = job.in_stack(step["data"])
+    data = job.in_stack(step["data"]) if "data" in step else job.in_job(step["job_data"])
     run_sample(job, [job.program(step["program"]), f"--datadir={data}"])
     return {}
 

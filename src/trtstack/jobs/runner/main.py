@@ -25,6 +25,8 @@ _NOT_FOUND = 127
 def _build(job: RunningJob, step: Document) -> Document:
     if not uses_trtexec(job):
         return api.build(job, step)
+    if job.root and not Path(trtexec.program(job)).exists():
+        return trtexec.refuse_build(job, step)
     if job.no_gpu:
         require_builder(job)
     return trtexec.build(job, step)

@@ -18,14 +18,25 @@ _MIB = 1 << 20
 
 
 def _release(job: RunningJob) -> tuple[int, ...]:
-    return tuple(int(part) for part in job.tensorrt["version"].split(".")[:2])
+    return tuple(int(part) for part in f"{job.tensorrt['version']}.0".split(".")[:2])
+
+
+def program(job: RunningJob) -> str:
+    return job.program(job.tensorrt.get("trtexec", DEFAULT_PLACE)) if job.root else "trtexec"
+
+
+def refuse_build(_job: RunningJob, _step: Document) -> Document:
+    raise Stop(
+        "the stack has neither Python bindings for TensorRT nor a trtexec to build engines with\n"
+        "Add `oss: {components: [samples]}`, which builds trtexec, "
+        "or, from TensorRT 8.5, a `python` of 3.8 or later for which it has bindings."
+    )
 
 
 def _run(job: RunningJob, step: Document, arguments: list[str]) -> None:
     flag = "--plugins" if _release(job) < (8, 6) else "--staticPlugins"
     plugins = [f"{flag}={path}" for path in job.plugin_files(step)]
-    place = job.tensorrt.get("trtexec", DEFAULT_PLACE)
-    run_sample(job, [job.program(place) if job.root else "trtexec", *arguments, *plugins])
+    run_sample(job, [program(job), *arguments, *plugins])
 
 
 def _shapes(flag: str, shapes: dict[str, list[int]]) -> list[str]:
