@@ -7,7 +7,7 @@ import json
 import re
 from pathlib import Path
 
-from trtstack.compat import facts, wheels
+from trtstack.compat import facts, jetpacks, wheels
 from trtstack.compat.rules.catalog import RULES
 from trtstack.compat.situation import span
 from trtstack.compat.tables import table
@@ -183,6 +183,29 @@ def _cuda(page):
     page.table("CUDA", ["toolkit", "SM", "gcc", "MSVC", "glibc", *drivers], rows, note)
 
 
+def _jetpack(page):
+    rows = [
+        [
+            " ".join([jetpack.version, *(page.cite("", one).strip() for one in jetpack.sources)]),
+            ", ".join(jetpack.l4t),
+            ", ".join(map(jetpacks.board_title, jetpack.sms)).replace("Jetson ", "")
+            + "".join(f"; not {name.removeprefix('Jetson ')}" for name in jetpack.without),
+            jetpack.driver or "",
+            jetpack.cuda + (f" (to {jetpack.cuda_up_to})" if jetpack.cuda_up_to else ""),
+            jetpack.cudnn,
+            jetpack.tensorrt,
+            f"`{jetpack.base}`" if jetpack.base else "",
+        ]
+        for jetpack in jetpacks.jetpacks()
+    ]
+    note = (
+        "The CUDA in brackets needs NVIDIA's compatibility package. The images are named as\n"
+        "public Dockerfiles name them, and none was pulled. See [Jetson](jetson.md)."
+    )
+    header = ["JetPack", "L4T", "boards", "driver", "CUDA", "cuDNN", "TensorRT", "base"]
+    page.table("JetPack", header, rows, note)
+
+
 def compatibility():
     page = Page()
     rules = [[f"`{rule.name}`", rule.judge.__doc__] for rule in RULES]
@@ -205,6 +228,7 @@ def compatibility():
         for row in table("cudnn")["ranges"]
     ]
     page.table("cuDNN", ["releases", "CUDA", "SM"], cudnn)
+    _jetpack(page)
     tags = [[t.tag, t.tensorrt, t.cmake_min, t.cmake_readme, t.gpu_archs] for t in facts.oss_tags()]
     header = ["tag", "TensorRT", "CMake needed", "CMake asked for", "its GPU_ARCHS option"]
     page.table("TensorRT-OSS", header, tags, "From each tag's CMakeLists.txt and README.md.")

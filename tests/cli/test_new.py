@@ -56,6 +56,50 @@ def test_a_jetson_gets_an_arm_target():
 
 
 @pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ({"gpu": "Orin"}, ("l4t-jetpack:r36.4.0", "10.3.0", "3.10", (87,))),
+        ({"gpu": "8.7", "cuda": "11"}, ("l4t-jetpack:r35.4.1", "8.5.2", "3.8", (87,))),
+        ({"gpu": "Orin", "driver": "540.3.0"}, ("l4t-jetpack:r36.3.0", "8.6.2", "3.10", (87,))),
+        ({"gpu": "Nano"}, ("l4t-tensorrt:r8.2.1-runtime", "8.2.1", "3.6", (53,))),
+        ({"jetpack": "5.1"}, ("l4t-jetpack:r35.2.1", "8.5.2", "3.8", (72, 87))),
+        ({"jetpack": "6", "tensorrt": "10.7"}, ("l4t-jetpack:r36.4.0", "10.7.0.23", "3.10", (87,))),
+        ({"jetpack": "7.1"}, ("scratch", "10.13.3.9", "3.12", (110,))),
+        ({"jetpack": "7", "gpu": "Orin"}, ("scratch", "11.4.1.31", "3.12", (87,))),
+        *(
+            ({"jetpack": text}, ("l4t-jetpack:r36.4.0", "10.3.0", "3.10", (87,)))
+            for text in ("6", "6.2", "6.2.1", "r36.4", "L4T R36.4.3", "JetPack 6.1", "6.2.1+b38")
+        ),
+    ],
+)
+def test_a_jetson_gets_its_jetpack(flags, expected):
+    target = written(**flags)
+    base = target.base.removeprefix("nvcr.io/nvidia/")
+    assert (base, target.tensorrt.version, target.python, target.gpu_archs) == expected
+    assert (target.platform, target.cuda.from_ == "base") == ("linux-aarch64", base != "scratch")
+    assert [finding for finding in check_target(target) if finding.severity != "info"] == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "text"),
+    [
+        ({"jetpack": "6", "gpu": "Xavier NX"}, "does not support Jetson Xavier NX"),
+        ({"jetpack": "7.0", "gpu": "Orin"}, "6.2.3, 7.2, "),
+        ({"jetpack": "5.0.2", "gpu": "Orin Nano"}, "does not support Jetson Orin Nano"),
+        ({"jetpack": "6", "gpu": "RTX 4090"}, "no Jetson"),
+        ({"jetpack": "6.2", "cuda": "11.8"}, "has TensorRT 10.3.0 and CUDA 12.6"),
+        ({"jetpack": "6.2", "platform": "linux-64"}, "is for linux-aarch64"),
+        ({"jetpack": "9"}, "not a JetPack"),
+        ({"jetpack": ""}, "not a JetPack"),
+        ({"gpu": "Jetson Nano", "tensorrt": "8.5"}, "cannot have TensorRT 8.5"),
+    ],
+)
+def test_what_no_jetpack_has_is_refused(flags, text, capsys):
+    assert written(**flags) is None
+    assert text in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
     "flags",
     [
         {"gpu": "RTX 5090", "tensorrt": "8.6"},

@@ -102,6 +102,17 @@ def test_a_shadowed_library_fails_unless_waived(tree):
     assert libraries_check(waived, LOCK, image).status == "not_run"
 
 
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [("libnvdla_compiler.so", "passed"), ("libnvos.so", "passed"), ("libcudla.so.1", "failed")],
+)
+def test_a_jetson_supplies_l4ts_libraries_but_not_cudla(tree, attic, name, status):
+    versioned_elf(
+        tree / ROOT / "tensorrt/lib", "libnvonnxparser.so.10", "10.13.3", [elf(attic / name)]
+    )
+    assert libraries_check(TARGET, LOCK, image_of(tree)).status == status
+
+
 def test_a_stub_ahead_of_the_hosts_driver_fails(tree):
     elf(tree / ROOT / "stubs/libcuda.so.1")
 

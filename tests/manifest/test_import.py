@@ -219,6 +219,28 @@ def test_tensorrt_stays_with_pip_where_it_has_wheels(imported, dependencies, ver
     assert (tensorrt.version, tensorrt.provider) == (version, provider)
 
 
+def test_a_jetsons_wheels_by_address(imported):
+    wheel = "https://files.example.com/tensorrt-8.6.1-cp310-none-linux_aarch64.whl"
+    target, _ = imported(f"dependencies: [python=3.10, pip: [onnx, '{wheel}']]")
+    assert (target.platform, target.tensorrt.version) == ("linux-aarch64", "8.6.1.6")
+    assert [entry.spec for entry in target.pip] == ["onnx"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tensorrt @ https://files.example.com/jp6/tensorrt-10.3.0-cp310-none-linux_aarch64.whl",
+        "tensorrt==10.3.0 --extra-index-url https://files.example.com/jp6/cu126",
+    ],
+)
+def test_an_address_that_names_a_jetpack_gives_its_base(tmp_path, line):
+    write(tmp_path, {"environment.yml": f"name: edge\ndependencies: [pip: ['{line}']]"})
+    trtstack("import", "environment.yml", cwd=tmp_path)
+    text = (tmp_path / "stacks/edge.yaml").read_text()
+    assert "tensorrt: {version: 10.3.0, from: base}" in text
+    assert "l4t-jetpack:r36.4.0" in text
+
+
 def test_an_archive_that_is_here_is_used(tmp_path):
     archive = tmp_path / "TensorRT-10.13.3.9.Linux.x86_64-gnu.cuda-12.9.tar.gz"
     archive.touch()

@@ -73,6 +73,7 @@ class New:
     plugin: bool = _switch("Copy the example plugin to plugins/NAME, and build it.")
     target: str | None = _value("The name of its target. By default linux or windows.")
     json: bool = _switch(_JSON)
+    jetpack: str | None = _value("A Jetson's JetPack, such as 6 or 6.2.1, or its L4T: r36.4.")
 
 
 @_task("stacks.new_stack:import_")

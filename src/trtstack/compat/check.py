@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from trtstack.checks import SEVERITIES, Severity
 from trtstack.compat import search
-from trtstack.compat.rules.catalog import RULES, find_problems
+from trtstack.compat.rules.catalog import JETSON_RULES, RULES, find_problems
 from trtstack.compat.situation import PAGE, Problem, Rule, Situation
 from trtstack.errors import BadInput, Failed
 from trtstack.manifest import gpus
@@ -29,12 +29,12 @@ class Finding:
 
 
 def read_driver(text: str) -> str:
-    """Read a driver's version from `535.104.05`, `r535`, or Windows' own `32.0.15.6094`."""
+    """Read a driver's version: `535.104.05`, `r535`, Windows' own `32.0.15.6094`, or an L4T."""
     text = text.strip().lower().lstrip("rv")
     if found := re.fullmatch(r"\d\d\.\d+\.1(\d)\.(\d{1,4})", text, re.ASCII):
         digits = found[1] + found[2].zfill(4)
         return f"{digits[:3]}.{digits[3:]}"
-    if not re.fullmatch(r"\d{3,4}(\.\d{1,4}){0,2}", text, re.ASCII):
+    if not re.fullmatch(r"\d{3,4}(\.\d{1,4}){0,2}|3[2-9]\.\d(\.\d)?", text, re.ASCII):
         fix = "Give the `Driver Version` that nvidia-smi shows, such as 575.57.08."
         raise BadInput(f"--driver: {text!r:.80} is not a driver's version", fix)
     return text
@@ -71,7 +71,13 @@ def judge(situation: Situation, waived: dict[str, str]) -> list[Finding]:
     unsolved = [
         (r, p) for r, p in found if r.searched and r.name not in waived and p.severity != "info"
     ]
-    working = search.find_nearest(situation, waived) if unsolved else None
+    # The search knows nothing of JetPack, whose lines settle all the versions at once.
+    jetpack_lines = [
+        p.advice
+        for r, p in found
+        if r in JETSON_RULES and r.name not in waived and p.severity == "error"
+    ]
+    working = search.find_nearest(situation, waived) if unsolved and not jetpack_lines else None
     changes = search.list_changes(situation, working) if working else []
     versions = ", ".join(f"`{change}`" for change in changes)
     if any(getattr(working or situation, k) != getattr(situation, k) for k in situation.from_base):
@@ -83,10 +89,19 @@ def judge(situation: Situation, waived: dict[str, str]) -> list[Finding]:
             problem = replace(
                 problem, severity="info", message=message, advice="Nothing to change."
             )
+        elif jetpack_lines and (rule, problem) in unsolved and _is_of_jetpack(rule):
+            problem = replace(problem, advice=jetpack_lines[0])
+        elif jetpack_lines and (rule, problem) in unsolved and not problem.advice:
+            problem = replace(problem, advice="Mend the JetPack's versions first, and check again.")
         findings.append(
             _make_finding(rule, problem, versions if (rule, problem) in unsolved else None)
         )
     return findings
+
+
+def _is_of_jetpack(rule: Rule) -> bool:
+    """Whether a JetPack's versions are all that a rule asks to change."""
+    return {"tensorrt", "cuda", "cudnn", "gpu", "gpu_archs", "driver"} >= set(rule.components)
 
 
 def _make_finding(rule: Rule, problem: Problem, versions: str | None) -> Finding:

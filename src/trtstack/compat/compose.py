@@ -1,11 +1,12 @@
 """Chooses the newest versions that fit what a user knows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from packaging.specifiers import SpecifierSet
 
-from trtstack.compat import facts, wheels
+from trtstack.compat import facts, jetpacks, wheels
+from trtstack.compat.jetpacks import JetPack
 from trtstack.compat.rules.catalog import RULES, find_problems
 from trtstack.compat.situation import Situation
 from trtstack.compat.tables import table
@@ -36,6 +37,47 @@ def complete(draft: Draft, gpu: Gpu | None = None, driver: str | None = None) ->
         else:
             draft.versions.pop(key, None)
     return chosen
+
+
+def fit_jetpack(draft: Draft, choices: Collection[JetPack], driver: str | None) -> JetPack | None:
+    """Give a draft the versions and base of the JetPack that suits it, if one of `choices` does.
+
+    From JetPack 7 the usual downloads serve, so the versions that the draft asks for stay.
+    """
+    wishes = {key: wish for key, wish in draft.versions.items() if not _is_range(wish)}
+    tensorrt, cuda = wishes.get("tensorrt"), wishes.get("cuda")
+    jetpack = jetpacks.nearest(choices, tensorrt, cuda, driver)
+    if not jetpack.base:
+        if cuda and not jetpack.runs_cuda(cuda):
+            return None
+        archived = jetpacks.archived_tensorrt(jetpack)
+        if (
+            "tensorrt" in draft.versions
+            and draft.flavor == "full"
+            and starts(tensorrt or "", archived)
+        ):
+            wishes["tensorrt"] = archived
+        if not cuda or starts(cuda, jetpack.cuda):
+            wishes["cuda"] = jetpack.cuda
+    else:
+        own = jetpack.has("tensorrt", tensorrt)
+        upgraded = tensorrt and jetpacks.l4t_archive(tensorrt, jetpack.cuda)
+        if draft.flavor != "full" or not jetpack.has("cuda", cuda) or not (own or upgraded):
+            return None
+        draft.base, draft.from_pip = jetpack.base, False
+        from_base = own and "tensorrt" in draft.versions and not draft.tensorrt_url
+        draft.from_base = tuple(key for key in jetpacks.KEYS if from_base or key != "tensorrt")
+        if not jetpack.has("cudnn", wishes.get("cudnn")):
+            draft.notes.append(f"cuDNN {wishes['cudnn']} gave way to JetPack's {jetpack.cudnn}.")
+        wishes |= {key: getattr(jetpack, key) for key in draft.from_base}
+        if jetpack.base.endswith("-runtime"):
+            draft.keys["role"] = "runtime"
+    draft.platform = jetpacks.PLATFORM
+    if "python" not in wishes and jetpack.python in SpecifierSet(draft.versions.get("python", ANY)):
+        wishes["python"] = jetpack.python
+    draft.versions |= wishes
+    draft.keys["gpu_archs"] = draft.keys.get("gpu_archs") or list(jetpack.sms)
+    return jetpack
 
 
 def _score(s: Situation) -> tuple[int, int, bool]:
@@ -69,8 +111,9 @@ def _choices(wish: str | None, known: Iterable[str]) -> list[str]:
 
 
 def _tensorrt_choices(draft: Draft) -> list[str | None]:
-    if not (wish := draft.versions.get("tensorrt")):
-        return [None]
+    wish = draft.versions.get("tensorrt")
+    if not wish or "tensorrt" in draft.from_base:
+        return [wish]
     known = [r.version for r in facts.releases(draft.flavor) if draft.from_pip or not r.wheels_only]
     if draft.from_pip and _is_range(wish):
         known = list(filter(wheels.is_published, known))
@@ -107,10 +150,11 @@ def _candidates(draft: Draft, gpu: Gpu | None, driver: str | None) -> Iterator[S
     for tensorrt in _tensorrt_choices(draft):
         s = Situation(
             platform=draft.platform,
-            base=PLATFORMS[draft.platform].default_base,
+            base=draft.base or PLATFORMS[draft.platform].default_base,
             tensorrt=tensorrt,
             flavor=draft.flavor,
-            own_archive=bool(draft.tensorrt_url),
+            from_url=("tensorrt",) if draft.tensorrt_url else (),
+            from_base=draft.from_base,
             gpu_archs=tuple(draft.keys.get("gpu_archs", ())),
             gpu=gpu,
             driver=driver,

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from trtstack.checks import Severity
-from trtstack.compat import facts
-from trtstack.compat.versions import below, series
+from trtstack.compat import facts, jetpacks
+from trtstack.compat.versions import below, series, starts
 from trtstack.manifest.gpus import Gpu
 from trtstack.manifest.model import Target
 from trtstack.platforms import PLATFORMS, Platform
 
 PAGE = "docs/compatibility.md"
+_JETPACK_6_DRIVER = "540"
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,12 @@ class Situation:
     cuda: str | None = None
     tensorrt: str | None = None
     flavor: str = "full"
-    own_archive: bool = False
     from_pip: bool = False
     """Whether full TensorRT comes from wheels."""
     from_base: tuple[str, ...] = ()
     """The keys of the components that the base provides."""
+    from_url: tuple[str, ...] = ()
+    """The keys of those whose archive the manifest gives."""
     cudnn: str | None = None
     python: str | None = None
     gpu_archs: tuple[int, ...] = ()
@@ -55,9 +57,9 @@ class Situation:
             cuda=target.cuda.version if target.cuda else None,
             tensorrt=tensorrt.version if tensorrt else None,
             flavor=tensorrt.flavor if tensorrt else "full",
-            own_archive=bool(tensorrt and tensorrt.url),
             from_pip=bool(tensorrt and tensorrt.flavor == "full" and tensorrt.provider == "pip"),
             from_base=target.from_base,
+            from_url=tuple(k for k in jetpacks.KEYS if getattr(getattr(target, k), "url", None)),
             cudnn=target.cudnn.version if target.cudnn else None,
             python=target.python,
             gpu_archs=target.gpu_archs,
@@ -78,6 +80,10 @@ class Situation:
         return PLATFORMS[self.platform]
 
     @property
+    def own_archive(self) -> bool:
+        return "tensorrt" in self.from_url
+
+    @property
     def from_archive(self) -> bool:
         """Whether TensorRT comes as it does with no `from`."""
         return not self.from_pip and "tensorrt" not in self.from_base
@@ -86,6 +92,38 @@ class Situation:
     def has_oss(self) -> bool:
         """Whether it has a TensorRT product for which TensorRT-OSS has tags."""
         return bool(self.tensorrt) and any(r.oss_tag for r in facts.releases(self.flavor))
+
+    @cached_property
+    def jetsons(self) -> tuple[int, ...]:
+        """The SMs of the Jetson boards that it is for, by its GPU, `gpu_archs` or driver."""
+        if self.platform != jetpacks.PLATFORM:
+            return ()
+        asked = [*self.gpu_archs, *([self.gpu.sm] if self.gpu else [])]
+        if not self.gpu and starts(_JETPACK_6_DRIVER, self.driver or "0"):
+            asked.append(jetpacks.ORIN)
+        return jetpacks.jetson_sms(asked)
+
+    @property
+    def has_l4t_base(self) -> bool:
+        return self.base.partition("@")[0].rpartition("/")[2].startswith("l4t-")
+
+    @property
+    def is_jetson(self) -> bool:
+        return bool(self.jetsons) or (self.has_l4t_base and self.platform == jetpacks.PLATFORM)
+
+    @property
+    def needs_l4t_binaries(self) -> bool:
+        """Whether it is for a Jetson, with a CUDA for which Jetsons have builds of their own."""
+        cuda = self.cuda or (self.release.cuda_builds[0] if self.release else None)
+        return self.is_jetson and not (cuda and jetpacks.takes_server_binaries(cuda))
+
+    @property
+    def has_jetpack_driver(self) -> bool:
+        """Whether the driver is a Jetson's, whose numbers do not compare with the others'."""
+        if not self.is_jetson or not self.driver:
+            return False
+        known = any(jetpack.has_driver(self.driver) for jetpack in jetpacks.jetpacks())
+        return known or self.needs_l4t_binaries
 
     @cached_property
     def toolkit(self) -> str | None:

@@ -28,6 +28,10 @@ class Draft:
     tensorrt_url: str | Path | None = None
     from_pip: bool = False
     """Whether full TensorRT should come from wheels, where it has them."""
+    base: str | None = None
+    from_base: tuple[str, ...] = ()
+    jetpack: str | None = None
+    """What the source tells of a JetPack: its version, or nothing but that there is one."""
     keys: dict[str, Any] = field(default_factory=dict)
     """The manifest's other keys. A Path is written relative to the manifest."""
     notes: list[str] = field(default_factory=list)
@@ -67,9 +71,10 @@ def save(draft: Draft, path: Path, target: str | None = None) -> Stack:
     extras |= {"from": "pip"} if draft.from_pip else {}
     if tensorrt := extras | ({"url": draft.tensorrt_url} if draft.tensorrt_url else {}):
         keys["tensorrt"] = {"version": keys["tensorrt"], **tensorrt}
+    keys |= {key: {"version": keys[key], "from": "base"} for key in draft.from_base}
     ordered = {key: keys[key] for key in KEYS if keys.get(key)}
     system = PLATFORMS[draft.platform]
-    base = system.default_base
+    base = draft.base or system.default_base
     ordered["targets"] = {target or system.os: {"platform": system.name, "base": base}}
     text = "".join(
         yaml.dump(

@@ -77,7 +77,7 @@ def find_gpu(text: str) -> Gpu | None:
             raise Fault(f"{text!r} has a suffix that is not supported; give the plain SM", text)
         sm = int(found[3] or found[1] + found[2])
         return Gpu(f"SM {sm}", sm)
-    matches = candidates(text)
+    matches = candidates(text) or candidates(f"Jetson {text}")
     if len({gpu.sm for gpu in matches}) > 1:
         names = ", ".join(f"{gpu.name} (SM {gpu.sm})" for gpu in matches)
         raise Fault(f"{text!r:.80} could be any of {names}", text)

@@ -39,7 +39,11 @@ gpus:
   - sm: 53
     kind: jetson
     source: *legacy
-    names: [Jetson Nano]
+    names: [Jetson Nano | Tegra X1 | Tegra210]
+  - sm: 53
+    kind: jetson
+    source: "dusty-nv/jetson-containers jetson_containers/l4t_version.py @79260de1064b"
+    names: [Jetson TX1 | TX1]
   - sm: 60
     kind: datacenter
     source: *legacy
@@ -74,7 +78,7 @@ gpus:
   - sm: 62
     kind: jetson
     source: *legacy
-    names: [Jetson TX2 | TX2]
+    names: [Jetson TX2 | TX2 | TX2i | TX2 NX | Tegra X2 | Tegra186]
   - sm: 70
     kind: datacenter
     source: *legacy
@@ -90,7 +94,8 @@ gpus:
   - sm: 72
     kind: jetson
     source: *legacy
-    names: [Jetson AGX Xavier | AGX Xavier | Jetson Xavier | Xavier, Jetson Xavier NX | Xavier NX]
+    names: [Jetson AGX Xavier | AGX Xavier | Jetson Xavier | Xavier | Tegra194,
+      Jetson Xavier NX | Xavier NX | Jetson NX]
   - sm: 75
     kind: datacenter
     source: *nix
@@ -166,8 +171,9 @@ gpus:
   - sm: 87
     kind: jetson
     source: *gpus
-    names: [Jetson AGX Orin | AGX Orin | Jetson Orin | Orin, Jetson Orin NX | Orin NX,
-      Jetson Orin Nano | Orin Nano]
+    names: [Jetson AGX Orin | AGX Orin | Jetson Orin | Orin | Tegra234,
+      Jetson Orin NX | Orin NX | Jetson NX Orin,
+      Jetson Orin Nano | Orin Nano | Jetson Nano Orin | Jetson Nano Super]
   - sm: 89
     kind: datacenter
     source: *gpus
@@ -207,7 +213,8 @@ gpus:
   - sm: 110
     kind: jetson
     source: *gpus
-    names: [Jetson T5000 | Jetson Thor | Jetson AGX Thor | Thor, Jetson T4000]
+    names: [Jetson T5000 | Jetson Thor | Jetson AGX Thor | Thor | Tegra264,
+      Jetson T4000 | Thor T4000 | Jetson Thor T4000 | Jetson AGX Thor T4000]
   - sm: 120
     kind: consumer
     source: *gpus

@@ -1,10 +1,11 @@
-# The glibc of base images, by a pattern that their reference holds.
+# The glibc of base images, by a pattern that their reference holds. A Jetson's image has the
+# L4T or the TensorRT of its JetPack as its tag.
 # A row with no `source` is unconfirmed, and yields warnings only.
 glibc:
   - {name: "Ubuntu 16.04", pattern: 'ubuntu\W?16\.?04|xenial', value: "2.23"}
-  - {name: "Ubuntu 18.04", pattern: 'ubuntu\W?18\.?04|bionic', value: "2.27", source: &cudnn840 "https://docs.nvidia.com/deeplearning/cudnn/archives/cudnn-840/support-matrix/index.html"}
-  - {name: "Ubuntu 20.04", pattern: 'ubuntu\W?20\.?04|focal', value: "2.31", source: *cudnn840}
-  - {name: "Ubuntu 22.04", pattern: 'ubuntu\W?22\.?04|jammy', value: "2.35"}
+  - {name: "Ubuntu 18.04", pattern: 'ubuntu\W?18\.?04|bionic|l4t[\w-]*[:-]r(32\.|8\.[02]\.)', value: "2.27", source: &cudnn840 "https://docs.nvidia.com/deeplearning/cudnn/archives/cudnn-840/support-matrix/index.html"}
+  - {name: "Ubuntu 20.04", pattern: 'ubuntu\W?20\.?04|focal|l4t[\w-]*[:-]r(3[45]\.|8\.[45]\.)', value: "2.31", source: *cudnn840}
+  - {name: "Ubuntu 22.04", pattern: 'ubuntu\W?22\.?04|jammy|l4t[\w-]*[:-]r(36\.|8\.6\.|10\.)', value: "2.35"}
   - {name: "Ubuntu 24.04", pattern: 'ubuntu\W?24\.?04|noble', value: "2.39"}
   - {name: "RHEL 7 family", pattern: '(centos|ubi)\W?7\b', value: "2.17"}
   - {name: "RHEL 8 family", pattern: '(centos|ubi|rockylinux|almalinux)\W?8\b', value: "2.28", source: *cudnn840}

@@ -129,6 +129,7 @@ windows_bindings:
   - {from: "7.0", value: false, source: "https://docs.nvidia.com/deeplearning/tensorrt/archives/tensorrt-803/support-matrix/index.html"}
   - {from: "8.2", value: true, source: "NVIDIA/TensorRT CHANGELOG.md @8.5.3"}
 jetson:
+  - {from: "11.2", value: false, source: "https://docs.nvidia.com/deeplearning/tensorrt/11.2.1/installing-tensorrt/install-container.html"}
   - {from: "11.3", value: false, source: "https://docs.nvidia.com/deeplearning/tensorrt/11.3.0/api/migration/tensorrt-10x-to-11x-jetson.html"}
   - {from: "11.4.1", value: true, source: &needs1150 "https://docs.nvidia.com/deeplearning/tensorrt/11.5.0/installing-tensorrt/prerequisites.html"}
   - {from: "11.5", value: false, source: *needs1150}

@@ -3,13 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from trtstack.compat.rules import base, cuda, cudnn, oss, providers, tensorrt
+from trtstack.compat.rules import base, cuda, cudnn, jetson, oss, providers, tensorrt
 from trtstack.compat.situation import Problem, Rule, Situation
 
+JETSON_RULES = (
+    Rule("jetson-tensorrt", ("tensorrt", "gpu"), jetson.tensorrt, searched=False),
+    Rule("jetson-cuda", ("cuda", "gpu"), jetson.cuda, searched=False),
+    Rule("jetson-binaries", ("tensorrt", "cuda", "gpu"), jetson.binaries, searched=False),
+    Rule("jetson-base", ("base",), jetson.base, searched=False),
+    Rule("jetson-driver", ("cuda", "driver"), jetson.driver, searched=False),
+)
 RULES = (
     Rule("cuda-version", ("cuda",), cuda.known, searched=False),
     Rule("tensorrt-version", ("tensorrt",), tensorrt.known, searched=False),
     Rule("cudnn-version", ("cudnn",), cudnn.known, searched=False),
+    *JETSON_RULES,
     Rule("base-provides", ("base",), providers.base_provides, searched=False),
     Rule("base-copies", ("base", "tensorrt"), providers.base_copies, searched=False),
     Rule("wheels-release", ("tensorrt", "cuda"), providers.wheels_release),

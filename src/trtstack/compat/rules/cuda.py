@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from trtstack.checks import Severity
 from trtstack.compat import facts
+from trtstack.compat.jetpacks import jetson_sms
 from trtstack.compat.situation import PAGE, Problem, Situation, gpu_title, sms, span
 from trtstack.compat.tables import table
 from trtstack.compat.versions import below, major, within
@@ -78,7 +79,7 @@ def gpu_in_archs(s: Situation) -> Iterator[Problem]:
 
 def gpu_platform(s: Situation) -> Iterator[Problem]:
     """A Jetson gets an aarch64 target."""
-    if s.gpu and s.gpu.kind == "jetson" and s.platform != "linux-aarch64":
+    if s.gpu and jetson_sms([s.gpu.sm]) and s.platform != "linux-aarch64":
         message = f"{s.gpu.name} is an aarch64 board, and this target is {s.platform}"
         yield Problem("warning", message, _GPUS, "Use a target with `platform: linux-aarch64`.")
 
@@ -112,7 +113,7 @@ def msvc(s: Situation) -> Iterator[Problem]:
 
 def driver(s: Situation) -> Iterator[Problem]:
     """`--driver` runs this CUDA, in full or through minor-version compatibility."""
-    if not s.cuda or not s.toolkit or not s.driver:
+    if not s.cuda or not s.toolkit or not s.driver or s.has_jetpack_driver:
         return
     floor, own = facts.drivers(s.cuda, s.system.os)
     advice = f"Update the driver to {own.value} or later." if own.value else "Update the driver."
@@ -141,7 +142,7 @@ def driver_predates(version: str, cuda: str, os: str) -> bool:
 
 def driver_gpu(s: Situation) -> Iterator[Problem]:
     """`--driver` is no older than `--gpu`."""
-    if not s.gpu or not s.driver or s.gpu.kind == "jetson":
+    if not s.gpu or not s.driver or jetson_sms([s.gpu.sm]):
         return
     knowing = [t for t in facts.toolkits() if s.gpu.sm in facts.cuda_fact("sms", t).value]
     if not knowing or knowing[0] == facts.toolkits()[0]:

@@ -61,7 +61,7 @@ def _sm_faults(s: Situation, asked: Sequence[int]) -> Iterator[SmFault]:
 
 def driver(s: Situation) -> Iterator[Problem]:
     """`--driver` is as new as cuDNN needs."""
-    if not s.cudnn or not s.toolkit or not s.driver or not _find_range(s):
+    if not s.cudnn or not s.toolkit or not s.driver or s.has_jetpack_driver or not _find_range(s):
         return
     floor, cuda_major = fact("cudnn", "driver", s.cudnn), major(s.toolkit)
     wanted = floor.value and floor.value["cuda"] == cuda_major and floor.value.get(s.system.os)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from trtstack.checks import Severity
-from trtstack.compat import facts, wheels
+from trtstack.compat import facts, jetpacks, wheels
 from trtstack.compat.situation import PAGE, Problem, Situation, SmFault, in_archs, on_gpu, sms, span
 from trtstack.compat.versions import below, major, series, within
 
@@ -21,6 +21,8 @@ def known(s: Situation) -> Iterator[Problem]:
     extent = "is checked as its series" if s.release else "is not checked"
     message = f"{near.product} {s.tensorrt} is not in the tables, so it {extent}"
     if "tensorrt" in s.from_base:
+        if s.is_jetson and any(j.has("tensorrt", s.tensorrt) for j in jetpacks.jetpacks()):
+            return
         yield Problem("info", message, PAGE, "Nothing to change: `versions` asks the base.")
         return
     advice = f"The nearest known release is {near.version}."
@@ -97,7 +99,7 @@ def python(s: Situation) -> Iterator[Problem]:
         ):
             message = (
                 f"no wheel has bindings of {s.release.title} for Python {s.python} on "
-                f"{s.platform}, so `import tensorrt` fails there, and trtexec validates it"
+                f"{s.platform}, so the stack's Python lacks them, and trtexec validates it"
             )
             yield Problem("info", message, s.release.fact("wheels").source, "Nothing to change.")
         return
@@ -148,9 +150,10 @@ def gpu(s: Situation) -> Iterator[Problem]:
     """TensorRT runs on `--gpu`."""
     if s.gpu:
         yield from on_gpu(_sm_faults(s, [s.gpu.sm]), s.gpu)
-        if s.release and s.gpu.kind == "jetson" and s.release.fact("jetson").value is False:
-            message = f"NVIDIA does not support {s.release.title} on Jetson boards"
-            yield Problem("warning", message, s.release.fact("jetson").source)
+    on_jetson = s.jetsons or (s.gpu and s.gpu.kind == "jetson")
+    if on_jetson and s.release and s.release.fact("jetson").value is False:
+        message = f"NVIDIA does not support {s.release.title} on Jetson boards"
+        yield Problem("warning", message, s.release.fact("jetson").source)
 
 
 def _sm_faults(s: Situation, asked: Sequence[int]) -> Iterator[SmFault]:
@@ -171,6 +174,8 @@ def _sm_faults(s: Situation, asked: Sequence[int]) -> Iterator[SmFault]:
 
 def driver(s: Situation) -> Iterator[Problem]:
     """`--driver` is as new as TensorRT asks."""
+    if s.has_jetpack_driver:
+        return
     if s.release and s.driver and (floor := s.release.fact("driver")).value:
         wanted = floor.value[s.system.os]
         if below(s.driver, wanted):

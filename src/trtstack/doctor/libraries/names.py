@@ -11,13 +11,19 @@ from trtstack.doctor.binaries.model import Binary
 
 Family = Literal["TensorRT", "TensorRT-RTX", "CUDA", "cuDNN", "driver"]
 
+# What a Jetson's L4T has besides the driver's usual libraries. Its container runtime mounts them.
+_L4T = (
+    r"nvdla_\w+|nvcudla|nvcucompat|nvmedia\w*|nvrm(_\w+)?|nvos|nvsci\w+|nvsocsys|nvtegrahv|nvtvmr\w*"
+    r"|nvargus\w*|nvbuf\w+|nvddk_\w+|nvdc|nvimp|nvmm(lite)?(_\w+)?|nvpva\w*|nvv4l\w+|nvvic"
+    r"|tegrav4l2"
+)
 _FAMILIES: dict[Family, str] = {
     "TensorRT": r"nvinfer\w*|nvonnxparser\w*|nvparsers|nvcaffe_parser|myelin",
     "TensorRT-RTX": r"tensorrt_rtx|tensorrt_\w+_rtx",
     "cuDNN": r"cudnn\w*",
     "CUDA": r"cudart|cublas|cublaslt|cufftw?|curand|cusolver(mg)?|cusparse|nvrtc(-builtins)?"
-    r"|nvjitlink|nvjpeg|npp(c|s|i[a-z]*)|cupti",
-    "driver": r"cuda|nvcuda|nvml|nvidia-[\w-]+|nvcuvid|nvencodeapi|nvapi|nvoptix|nvdla_\w+|cudla",
+    r"|nvjitlink|nvjpeg|npp(c|s|i[a-z]*)|cupti|cudla",
+    "driver": r"cuda|nvcuda|nvml|nvidia-[\w-]+|nvcuvid|nvencodeapi|nvapi|nvoptix|" + _L4T,
 }
 _ELF_NAME = re.compile(r"lib(?P<stem>.+?)(-[0-9a-f]{8})?\.so(?P<version>(\.\d+)*)(\.?\*)?")
 _PE_NAME = re.compile(r"(?P<stem>.+?)(64|32)?(?P<version>(_\d+)*)(_?\*)?\.dll")
@@ -33,6 +39,7 @@ _OWN_NUMBERING = {
     "cusolvermg": {10: (10, 11), 11: (11, 12), 12: (13,)},
     "cusparse": {10: (10,), 11: (11,), 12: (12, 13)},
     "cupti": {},
+    "cudla": {},
 }
 _WINDOWS = re.compile(
     r"(api-ms-.*|ext-ms-.*|advapi32|authz|avicap32|avifil32|avrt|bcrypt\w*|cabinet|cfgmgr32|combase"
@@ -80,6 +87,10 @@ class Name:
         return self.family not in (None, "driver")
 
     @property
+    def is_of_l4t(self) -> bool:
+        return bool(re.fullmatch(_L4T, self.stem))
+
+    @property
     def cuda_majors(self) -> tuple[int, ...]:
         """The CUDA majors that ship a library of this name, where the name tells."""
         if self.family != "CUDA" or not self.version:
@@ -120,8 +131,14 @@ def is_part_of_windows(name: str) -> bool:
 def provider(file_name: str) -> str | None:
     """What to install to get this library."""
     name = parse_name(file_name)
+    if name.stem == "nvdla_compiler":
+        return "the host's JetPack (its L4T package nvidia-l4t-dla-compiler)"
+    if name.is_of_l4t:
+        return "the host's JetPack (one of its L4T packages, nvidia-l4t-*)"
     if name.family == "driver":
         return "the NVIDIA driver"
+    if name.stem == "cudla":
+        return "JetPack's CUDA (its package libcudla, which the l4t-jetpack image has)"
     if name.stem == "myelin":
         return "TensorRT 7"
     if name.family == "CUDA":

@@ -55,8 +55,9 @@ def version_of(machine: Machine, path: str) -> Version:
         told = [parts for parts in told if name.version[:1] in ((), parts[:1])]
     named = [parse_name(text).version for text in (real, binary and binary.soname, path) if text]
     if name.family == "driver":
-        # The 1 of libcuda.so.1 is no driver's number.
-        return Version(next((parts for parts in (*told, *named) if len(parts) > 1), ()))
+        # The 1 of libcuda.so.1 is no driver's number, nor is the 1.1 of a Jetson's and WSL's.
+        numbered = (parts for parts in (*told, *named) if len(parts) > 1 and parts[0] > 1)
+        return Version(next(numbered, ()))
     known = Version(told[0] if told else max(named, key=len))
     if name.family and not told:
         around = [*_of_wheel(machine, real), *_of_header(machine, real, name)]

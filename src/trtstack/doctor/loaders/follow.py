@@ -125,9 +125,15 @@ class _Loader:
                 load.losers.append(place)
             else:
                 self._try_file(load, place)
-        if not load.place and self.machine.stack and parse_name(load.name).family == "driver":
+        if not load.place and self.machine.stack and self._is_of_host(load.name):
             load.supplier = HOST
         return load
+
+    def _is_of_host(self, library: str) -> bool:
+        name = parse_name(library)
+        # Off a Jetson, the libraries of these names are DeepStream's.
+        of_deepstream = name.stem.startswith("nvbuf") and self.binary.machine != "aarch64"
+        return name.family == "driver" and not of_deepstream
 
     def _candidates(self, load: Load, asker: Load) -> Iterator[Location]:
         name = load.need.name

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from trtstack.compat import facts
+from trtstack.compat import facts, jetpacks
 from trtstack.compat.versions import below
 from trtstack.doctor.finding import Finding
 from trtstack.doctor.hardware import Hardware
@@ -38,6 +38,12 @@ def check_driver_version(
         own = version_of(machine, load.path).parts[:2] if name.stem == "cudart" else ()
         cuda = dotted(own or name.cuda_majors)
         floor = facts.drivers(cuda if "." in cuda else f"{cuda}.0", os)[0].value
+        on_jetson = jetpacks.jetson_sms(gpu.sm for gpu in hardware.gpus)
+        if (on_jetson or process.loaded[0][1].machine == "aarch64") and any(
+            jetpack.has_driver(version) and jetpack.runs_cuda(cuda)
+            for jetpack in jetpacks.jetpacks()
+        ):
+            continue
         if floor and below(version, floor):
             title = describe(machine, load.path)
             message = f"The NVIDIA driver, {version}, is too old: {title} needs {floor} or later."

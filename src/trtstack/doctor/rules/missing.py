@@ -200,10 +200,20 @@ class _Missing:
 
     def _fix(self, elsewhere: list[str]) -> str:
         source = provider(self.load.name)
+        if self.wanted.is_of_l4t:
+            return (
+                f"On a Jetson, this file comes from {source}, and from no CUDA toolkit, wheel or "
+                "image: install that on the board. A container gets it with `--runtime nvidia`."
+            ) + (" If the copy above is that one, run ldconfig." if elsewhere else "")
         if self.wanted.family == "driver":
+            on_arm = self.asker.binary and self.asker.binary.machine == "aarch64"
             return (
                 "Install the NVIDIA driver: this file comes with it, and with no CUDA toolkit or "
                 "wheel. In a container, hand over the GPU (`docker run --gpus all`)."
+            ) + (
+                " A Jetson has it from JetPack (L4T), and needs `--runtime nvidia`."
+                if on_arm
+                else ""
             )
         if other := self._other_install():
             via = self.asker.place.via if self.asker.place else ""

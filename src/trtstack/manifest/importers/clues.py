@@ -75,6 +75,20 @@ class Clues:
                 draft.notes.append(f"`{clues[0][2]}` fixes no version: set `cudnn` if you need it.")
 
 
+def note_jetpack(draft: Draft, text: str) -> None:
+    """Note a name or address that is for a Jetson, such as `.../jp/v61/` or `l4t-r36.4`."""
+    text = text.lower()
+    found = re.search(r"(?<![a-z])(?:jp|jetpack)[/_-]?v?([4-9])\.?(\d)?\.?(\d)?(?!\d)", text)
+    l4t = re.search(r"l4t[_-]?r?(3\d\.\d)", text)
+    if found or l4t:
+        draft.jetpack = l4t[1] if l4t else ".".join(filter(None, found.groups() if found else ()))
+    elif re.search(r"(?<![a-z])(l4t|tegra|jetson|jetpack)(?![a-z])", text):
+        draft.jetpack = draft.jetpack or ""
+    else:
+        return
+    draft.platform = "linux-aarch64"
+
+
 def _wish(constraint: str, length: int) -> str:
     if exact := re.fullmatch(
         r"={0,3}v?(\d{1,4}(?:\.\d{1,6})*)(?!\d)[^,|<>]*", constraint, re.ASCII

@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 from trtstack.errors import BadInput
 from trtstack.manifest import values
 from trtstack.manifest.draft import Draft
+from trtstack.manifest.importers.clues import note_jetpack
 
 _NUMBER = r"(\d{1,2}\.\d{1,2}(?:\.\d{1,6}){0,2})(?!\d)"
 _SPELLINGS = {
@@ -50,6 +51,8 @@ def from_file_name(source: str) -> Draft:
             "Give an environment.yml, or a name such as TensorRT-10.13.3.9.Linux.x86_64-gnu."
             "cuda-12.9.tar.gz; or use `trtstack new`.",
         )
+    if draft.platform == "linux-aarch64":
+        note_jetpack(draft, text)
     if "cuda" in draft.versions:
         draft.versions["cuda"] = ".".join(draft.versions["cuda"].split(".")[:2])
     if "tensorrt" in draft.versions:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from packaging.requirements import InvalidRequirement, Requirement
 
 from trtstack.errors import BadInput
 from trtstack.manifest import values, yamlfile
 from trtstack.manifest.draft import Draft
-from trtstack.manifest.importers.clues import Clues
+from trtstack.manifest.importers.clues import Clues, note_jetpack
 from trtstack.redaction import Purpose, redact
 
 _OPTION = re.compile(
@@ -20,6 +21,9 @@ _OPTION = re.compile(
 _INCLUDE = re.compile(r"(?:-r|--requirement)[\s=]*(?:file:)?[\"']?([^\"']+)[\"']?")
 _OF_THE_STACK = re.compile(
     r"nvidia-(pyindex|cu(da|blas|fft|file|rand|solver|sparse).*|nv(jitlink|tx|shmem).*|nccl.*)|pip"
+)
+_WHEEL = re.compile(
+    r"(?<![\w.])\w+-(?P<version>\d[\w.+]*)-(?P<python>[\w.]+)-[\w.]+-(?P<platform>[\w.]+)\.whl\b"
 )
 _TORCH = ("torch", "torchvision", "torchaudio")
 _TORCH_INDEX = "https://download.pytorch.org/whl/"
@@ -34,10 +38,19 @@ def add_wheels(draft: Draft, clues: Clues, lines: Sequence[str], folder: Path) -
             if option not in ("--hash", "--trusted-host"):
                 indexes.append(redact("".join(address), Purpose.IMPORTED))
                 clues.mention(indexes[-1], indexes[-1])
+                note_jetpack(draft, indexes[-1])
         if not (text := _OPTION.sub("", written).strip()):
             continue
+        wheel = _WHEEL.search(unquote(text))
+        if wheel and "aarch64" in wheel["platform"]:
+            draft.platform = "linux-aarch64"
+            note_jetpack(draft, text)
         if values.is_wheel_file(text):
             entries[values.pip_name(text)] = folder / text.replace("\\", "/")
+        elif wheel and clues.package(values.pip_name(wheel[0]), wheel["version"], wheel[0]):
+            clues.mention(text, wheel[0])
+            if python := re.fullmatch(r"cp3(\d+)", wheel["python"]):
+                clues.package("python", f"3.{python[1]}", wheel[0])
         elif requirement := _requirement(draft, text):
             name, constraint = values.pip_name(requirement.name), str(requirement.specifier)
             clues.mention(constraint.partition("+")[2], text)

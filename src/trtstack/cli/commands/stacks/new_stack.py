@@ -9,7 +9,8 @@ from trtstack import platforms
 from trtstack.cli import output, tasks
 from trtstack.cli.commands.stacks.check import describe
 from trtstack.cli.flag_values import flag_value
-from trtstack.compat import check, compose, facts
+from trtstack.compat import check, compose, facts, jetpacks
+from trtstack.compat.jetpacks import JetPack
 from trtstack.compat.situation import Situation
 from trtstack.compat.versions import below
 from trtstack.doctor.hardware import this_hardware
@@ -32,15 +33,17 @@ def new(flags: tasks.New) -> None:
     card = _read_gpu(flags.gpu) if flags.gpu else None
     driver = check.read_driver(flags.driver) if flags.driver else None
     system = flag_value("--platform", values.platform, flags.platform) if flags.platform else None
-    if not flags.gpu and not driver and system in (None, platforms.host().name):
+    given = flags.gpu or driver or flags.jetpack is not None
+    if not given and system in (None, platforms.host().name):
         card, driver = _detect_gpu()
-    on_arm = card and (card.kind == "jetson" or "GB10" in card.name)
+    on_arm = card and (jetpacks.jetson_sms([card.sm]) or "GB10" in card.name)
     draft = Draft(platform=system or ("linux-aarch64" if on_arm else platforms.host().name))
     draft.keys["gpu_archs"] = [card.sm] if card else []
     draft.versions["python"] = compose.ANY
     _ask_for_tensorrt(draft, flags.tensorrt)
     if flags.cuda:
         draft.versions["cuda"] = flag_value("--cuda", values.cuda_version, flags.cuda)
+    jetpack = _choose_jetpack(draft, flags.jetpack, system, card, driver)
 
     chosen = compose.complete(draft, card, driver)
     if errors := [f for f in check.judge(chosen, {}) if f.severity == "error"]:
@@ -48,19 +51,61 @@ def new(flags: tasks.New) -> None:
         lines = "".join(f"\n  {finding.message}" for finding in errors)
         raise BadInput(f"no stack fits all of that:{lines}", errors[0].fix)
     product = facts.product(draft.flavor)
+    purpose = " with ".join(([card.name] if card else []) + ([jetpack.title] if jetpack else []))
     draft.keys["description"] = f"{product} {chosen.tensorrt} on CUDA {chosen.cuda}" + (
-        f", for {card.name}." if card else "."
+        f", for {purpose}." if purpose else "."
     )
     if chosen.system.compiler == "msvc":
         toolset = facts.msvc_toolset(None, chosen.cuda)
         draft.keys["toolchain"] = {"msvc": facts.visual_studio(toolset or "")}
-    if card and card.kind == "jetson" and not flags.cuda:
-        draft.notes.append("A Jetson's JetPack limits its CUDA: pass --cuda if yours is older.")
     if flags.target:
         flag_value("--target", values.label, flags.target)
     if flags.plugin:
         _add_plugin(draft, chosen, Path.cwd() / "plugins" / path.stem)
     _show_written(save(draft, path, flags.target), draft.notes, flags.json, card, driver)
+
+
+def _choose_jetpack(
+    draft: Draft, text: str | None, system: str | None, card: Gpu | None, driver: str | None
+) -> JetPack | None:
+    """Fit a draft to `--jetpack`, or else to the best JetPack of its board if that is a Jetson."""
+    sms, name = ([card.sm], card.name) if card else ([], None)
+    of_board = [jetpack for jetpack in jetpacks.jetpacks() if jetpack.supports(sms, name)]
+    if text is None:
+        if not card or not of_board or draft.platform != jetpacks.PLATFORM:
+            return None
+        if jetpack := compose.fit_jetpack(draft, of_board, driver):
+            _note_jetpack(draft, jetpack, "Pass --jetpack if the board has another.")
+        return jetpack
+    if not (meant := jetpacks.named(text)):
+        known = ", ".join(jetpack.version for jetpack in jetpacks.jetpacks())
+        fix = f"Give one of {known}, or the L4T version in /etc/nv_tegra_release, such as r36.4."
+        raise BadInput(f"--jetpack: {text!r:.80} is not a JetPack in the tables", fix)
+    if system not in (None, jetpacks.PLATFORM):
+        raise BadInput(f"JetPack is for {jetpacks.PLATFORM}, not {system}", "Leave out --platform.")
+    if not (choices := [jetpack for jetpack in meant if jetpack in of_board]):
+        versions = ", ".join(jetpack.version for jetpack in of_board)
+        fix = (
+            f"Its JetPacks are {versions}." if versions else "It is no Jetson: leave one flag out."
+        )
+        raise BadInput(f"{meant[-1].title} does not support {name}", fix)
+    if not (jetpack := compose.fit_jetpack(draft, choices, driver)):
+        last = choices[-1]
+        message = f"{last.title} has TensorRT {last.tensorrt} and CUDA {last.cuda}"
+        raise BadInput(f"no stack fits all of that: {message}", "Leave out --tensorrt and --cuda.")
+    _note_jetpack(draft, jetpack)
+    return jetpack
+
+
+def _note_jetpack(draft: Draft, jetpack: JetPack, more: str = "") -> None:
+    draft.notes.append(f"This is for {jetpack.title} (L4T {jetpack.l4t[-1]}). {more}".strip())
+    if not jetpack.base:
+        draft.notes.append(
+            f"NVIDIA has no image of it, and its boards run the usual downloads for Arm. Its own "
+            f"TensorRT is {jetpack.tensorrt}."
+        )
+    elif draft.keys.get("role") == "runtime":
+        draft.notes.append("Its image is a runtime one: source builds need a base with headers.")
 
 
 def _read_gpu(text: str) -> Gpu:
@@ -111,6 +156,12 @@ def import_(flags: tasks.Import) -> None:
     else:
         draft = from_file_name(flags.source)
     path = new_path(flags.name or draft.name, Path.cwd())
+    if draft.jetpack is not None:
+        choices = jetpacks.named(draft.jetpack) or jetpacks.jetpacks()
+        if jetpack := compose.fit_jetpack(draft, choices, None):
+            _note_jetpack(draft, jetpack)
+        else:
+            draft.notes.append("No JetPack has these versions: see `trtstack new --jetpack`.")
     given = dict(draft.versions)
     compose.complete(draft)
     for key, version in draft.versions.items():
