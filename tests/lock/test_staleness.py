@@ -49,6 +49,30 @@ def test_order_spelling_and_image_settings_change_nothing(workspace, keys):
     assert workspace.reasons() == []
 
 
+def on_arm(workspace, version, sms):
+    """Cut from the stack for Thor, so that locking needs no solve."""
+    cut = dict.fromkeys(("python", "cudnn", "oss", "builds", "pip", "conda"))
+    cut["cuda"] = {"version": "12.6", "from": None, "url": "cuda.tar", "sha256": "0" * 64}
+    return workspace.write(extends="trt10.13-cu13.0-thor", tensorrt=version, gpu_archs=sms, **cut)
+
+
+@pytest.mark.parametrize(("before", "after"), [([90], [87]), ([87], [90])])
+def test_sm_87_selects_another_archive(workspace, before, after):
+    [_, old] = on_arm(workspace, "10.7", before).lock(offline=True).archives
+    assert on_arm(workspace, "10.7", [80, *before]).reasons() == []
+    refused = workspace.run("build", "--gpu-archs", str(after[0]), "--offline", status=2)
+    assert "selects another archive" in refused.stderr
+    [reason] = on_arm(workspace, "10.7", after).reasons()
+    assert reason.startswith("gpu_archs: ") and old.file in reason
+    [_, new] = workspace.lock(offline=True).archives
+    assert (".l4t." in new.file, workspace.reasons()) == (after == [87], [])
+
+
+def test_sm_87_changes_nothing_where_there_is_one_archive(workspace):
+    on_arm(workspace, "10.8", [90]).lock(offline=True)
+    assert on_arm(workspace, "10.8", [87]).reasons() == []
+
+
 def test_check_reports_missing_fresh_and_stale_and_writes_nothing(workspace):
     workspace.slim()
     assert (

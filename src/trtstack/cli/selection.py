@@ -11,6 +11,7 @@ from trtstack.lock.lockfiles import load_as_locked
 from trtstack.manifest import gpus, values
 from trtstack.manifest.model import Stack, Target
 from trtstack.manifest.workspace import manifests_in
+from trtstack.tensorrt.providers.archive import takes_jetson_archive
 
 if TYPE_CHECKING:
     from trtstack.store.store import Store
@@ -27,7 +28,12 @@ def one_target(flags: StackFlags | Doctor) -> tuple[Stack, Target]:
     if (gpu_archs := getattr(flags, "gpu_archs", None)) is not None:
         if not (sms := flag_value("--gpu-archs", gpus.parse_archs, gpu_archs)):
             raise BadInput("--gpu-archs is empty", 'Give SMs, such as --gpu-archs "86 90".')
-        chosen = chosen.model_copy(update={"gpu_archs": sms})
+        written, chosen = chosen, chosen.model_copy(update={"gpu_archs": sms})
+        if takes_jetson_archive(written) != takes_jetson_archive(chosen):
+            raise BadInput(
+                "--gpu-archs adds or removes SM 87, which selects another archive than the lock's",
+                f"Give a target of its own `gpu_archs: {list(sms)}`, and lock it.",
+            )
     if (base := getattr(flags, "base", None)) is not None:
         if chosen.from_base:
             raise BadInput(

@@ -8,10 +8,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from trtstack.compat.jetpacks import is_l4t_file
 from trtstack.lock import local_files
 from trtstack.lock.model import Asked, Record
 from trtstack.manifest.model import Component, PipEntry, Target, TensorRT
 from trtstack.manifest.values import conda_name, pip_name
+from trtstack.tensorrt.providers.archive import takes_jetson_archive
 
 _ORDERED = ("channels",)
 
@@ -56,7 +58,7 @@ def tests_emulated(target: Target) -> bool:
 
 def differences(record: Record, target: Target) -> list[str]:
     """Each reason why the lock no longer serves the target. Needs no network."""
-    changes = list(_changes(record.asked, asked_of(target)))
+    changes = list(_changes(record.asked, asked_of(target))) or _other_archive(record, target)
     return changes or [*local_files.changed_files(record.lock, target), *_conda_faults(record)]
 
 
@@ -71,6 +73,18 @@ def _changes(old: Asked, new: Asked) -> Iterator[str]:
             yield f"{key}: {', '.join(added + removed)}"
         else:
             yield f"{key}: was {was or 'not set'}, is now {now or 'not set'}"
+
+
+def _other_archive(record: Record, target: Target) -> list[str]:
+    """`gpu_archs` is in no lock, yet SM 87 selects TensorRT's archive."""
+    if not target.tensorrt or target.tensorrt.url:
+        return []
+    return [
+        f"gpu_archs: {'without' if is_l4t_file(pin.file) else 'with'} SM 87, {pin.file} is wrong"
+        for pin in record.lock.archives
+        if pin.kind == "tensorrt"
+        and is_l4t_file(pin.file) != takes_jetson_archive(target, pin.version)
+    ]
 
 
 def _conda_faults(record: Record) -> Iterator[str]:

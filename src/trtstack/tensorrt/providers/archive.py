@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from trtstack.compat import facts
+from trtstack.compat import facts, jetpacks
 from trtstack.compat.facts import VendorFile
 from trtstack.compat.versions import below, parts, starts
 from trtstack.errors import BadInput
+from trtstack.manifest.model import Target
 from trtstack.platforms import Platform
 from trtstack.tensorrt.install import Folders, Provider
 
@@ -39,7 +40,8 @@ class FromArchive(Provider):
         version = next((v for v in fitting if starts(asked, v)), asked)
         release = facts.tensorrt_release(version, "full", cuda, platform)
         cuda = cuda or (release.cuda_builds[0] if release else "")
-        found = facts.tensorrt_archive(version, platform, cuda, jetson=87 in self.target.gpu_archs)
+        jetson = jetpacks.ORIN in self.target.gpu_archs
+        found = facts.tensorrt_archive(version, platform, cuda, jetson)
         if not found and release and release.login and platform == "win-64":
             found = _login_zip(release, cuda)
         if not found:
@@ -52,6 +54,16 @@ class FromArchive(Provider):
 
     def locked_version(self, shipped: Mapping[str, str]) -> str | None:
         return shipped.get("tensorrt")
+
+
+def takes_jetson_archive(target: Target, version: str | None = None) -> bool:
+    """Whether `gpu_archs` selects the archive for JetPack. `version` is the locked one."""
+    wanted = target.tensorrt
+    if not wanted or wanted.provider != "archive" or wanted.url:
+        return False
+    orin = target.platform == jetpacks.PLATFORM and jetpacks.ORIN in target.gpu_archs
+    cuda = target.cuda.version if target.cuda else "12"
+    return orin and bool(jetpacks.l4t_archive(version or wanted.version, cuda))
 
 
 def _login_zip(release: facts.Release, cuda: str) -> VendorFile | None:
