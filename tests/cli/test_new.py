@@ -80,6 +80,12 @@ def test_a_jetson_gets_its_jetpack(flags, expected):
     assert [finding for finding in check_target(target) if finding.severity != "info"] == []
 
 
+def test_the_jetson_page_shows_what_new_writes(tmp_path):
+    trtstack("new", "robot", "--jetpack", "6.2", "--gpu", "Orin Nano", cwd=tmp_path)
+    page = (REPO / "docs/jetson.md").read_text("utf-8")
+    assert (tmp_path / "stacks/robot.yaml").read_text("utf-8") in page
+
+
 @pytest.mark.parametrize(
     ("flags", "text"),
     [

@@ -241,6 +241,22 @@ def test_an_address_that_names_a_jetpack_gives_its_base(tmp_path, line):
     assert "l4t-jetpack:r36.4.0" in text
 
 
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("TensorRT-10.0.1.6.l4t.aarch64-gnu.cuda-12.4.tar.gz", "tensorrt: 10.0.1.6"),
+        ("TensorRT-10.3.0.26.l4t.aarch64-gnu.cuda-12.6.tar.gz", "tensorrt: 10.3.0.26"),
+        ("nv-tensorrt-local-tegra-repo-ubuntu2204-10.4.0-cuda-12.6_arm64.deb", "10.4.0.26"),
+        ("tensorrt-8.5.2.2-cp38-none-linux_aarch64.whl", "{version: 8.5.2.2, from: base}"),
+    ],
+)
+def test_a_file_for_a_jetson_gives_a_stack_on_jetpack(tmp_path, name, line):
+    assert "a (linux): ok" in trtstack("import", name, "--name", "a", cwd=tmp_path).stderr
+    text = (tmp_path / "stacks/a.yaml").read_text()
+    assert line in text
+    assert "l4t-jetpack" in text
+
+
 def test_an_archive_that_is_here_is_used(tmp_path):
     archive = tmp_path / "TensorRT-10.13.3.9.Linux.x86_64-gnu.cuda-12.9.tar.gz"
     archive.touch()

@@ -40,44 +40,64 @@ def complete(draft: Draft, gpu: Gpu | None = None, driver: str | None = None) ->
 
 
 def fit_jetpack(draft: Draft, choices: Collection[JetPack], driver: str | None) -> JetPack | None:
-    """Give a draft the versions and base of the JetPack that suits it, if one of `choices` does.
-
-    From JetPack 7 the usual downloads serve, so the versions that the draft asks for stay.
-    """
+    """Give a draft the versions and base of the JetPack that suits it, if one of `choices` does."""
     wishes = {key: wish for key, wish in draft.versions.items() if not _is_range(wish)}
-    tensorrt, cuda = wishes.get("tensorrt"), wishes.get("cuda")
-    jetpack = jetpacks.nearest(choices, tensorrt, cuda, driver)
-    if not jetpack.base:
-        if cuda and not jetpack.runs_cuda(cuda):
-            return None
-        archived = jetpacks.archived_tensorrt(jetpack)
-        if (
-            "tensorrt" in draft.versions
-            and draft.flavor == "full"
-            and starts(tensorrt or "", archived)
-        ):
-            wishes["tensorrt"] = archived
-        if not cuda or starts(cuda, jetpack.cuda):
-            wishes["cuda"] = jetpack.cuda
-    else:
-        own = jetpack.has("tensorrt", tensorrt)
-        upgraded = tensorrt and jetpacks.l4t_archive(tensorrt, jetpack.cuda)
-        if draft.flavor != "full" or not jetpack.has("cuda", cuda) or not (own or upgraded):
-            return None
-        draft.base, draft.from_pip = jetpack.base, False
-        from_base = own and "tensorrt" in draft.versions and not draft.tensorrt_url
-        draft.from_base = tuple(key for key in jetpacks.KEYS if from_base or key != "tensorrt")
-        if not jetpack.has("cudnn", wishes.get("cudnn")):
-            draft.notes.append(f"cuDNN {wishes['cudnn']} gave way to JetPack's {jetpack.cudnn}.")
-        wishes |= {key: getattr(jetpack, key) for key in draft.from_base}
-        if jetpack.base.endswith("-runtime"):
-            draft.keys["role"] = "runtime"
+    jetpack = jetpacks.nearest(choices, wishes.get("tensorrt"), wishes.get("cuda"), driver)
     draft.platform = jetpacks.PLATFORM
-    if "python" not in wishes and jetpack.python in SpecifierSet(draft.versions.get("python", ANY)):
-        wishes["python"] = jetpack.python
-    draft.versions |= wishes
     draft.keys["gpu_archs"] = draft.keys.get("gpu_archs") or list(jetpack.sms)
+    if not (_take_image if jetpack.base else _take_downloads)(draft, jetpack, wishes):
+        return None
+    if "python" not in wishes and jetpack.python in SpecifierSet(draft.versions.get("python", ANY)):
+        draft.versions["python"] = jetpack.python
     return jetpack
+
+
+def _take_image(draft: Draft, jetpack: JetPack, wishes: dict[str, str]) -> bool:
+    """Take the libraries from a JetPack's image, but for a TensorRT that has its own archive."""
+    tensorrt, cuda = wishes.get("tensorrt"), wishes.get("cuda")
+    archive = jetpacks.l4t_archive(tensorrt, jetpack.cuda) if tensorrt else None
+    own = jetpack.has("tensorrt", tensorrt) and not (archive and archive.version == tensorrt)
+    cuda_fits = jetpack.has("cuda", cuda) or (archive and f"cuda-{cuda}." in archive.file)
+    if draft.flavor != "full" or not cuda_fits or not (own or archive):
+        return False
+    own = own and "tensorrt" in draft.versions and not draft.tensorrt_url
+    draft.base, draft.from_pip = jetpack.base, False
+    draft.from_base = tuple(key for key in jetpacks.KEYS if own or key != "tensorrt")
+    for key in draft.from_base:
+        version = getattr(jetpack, key)
+        if not jetpack.has(key, wishes.get(key)):
+            draft.notes.append(f"`{key}: {wishes[key]}` gave way to JetPack's {version}.")
+        draft.versions[key] = version
+    if own and tensorrt and starts(jetpack.tensorrt, tensorrt):
+        draft.versions["tensorrt"] = tensorrt
+    if jetpack.base and jetpack.base.endswith("-runtime"):
+        draft.keys["role"] = "runtime"
+    return True
+
+
+def _take_downloads(draft: Draft, jetpack: JetPack, wishes: dict[str, str]) -> bool:
+    """From JetPack 7 the usual downloads serve, so versions that are asked for stay."""
+    if not jetpack.runs_cuda(cuda := wishes.get("cuda", jetpack.cuda)):
+        return False
+    if starts(cuda, jetpack.cuda):
+        draft.versions["cuda"] = jetpack.cuda
+    archived, tensorrt = jetpacks.archived_tensorrt(jetpack), wishes.get("tensorrt", "")
+    own = starts(tensorrt, archived) or jetpack.has("tensorrt", tensorrt)
+    listed = facts.tensorrt_release(tensorrt) and not starts(tensorrt, archived)
+    if own and not listed and "tensorrt" in draft.versions and draft.flavor == "full":
+        draft.versions["tensorrt"] = archived
+    return True
+
+
+def implies_jetpack(draft: Draft) -> bool:
+    """Whether a draft is for a Jetson: its source says so, or only JetPack has its TensorRT."""
+    tensorrt = draft.versions.get("tensorrt", ANY)
+    if draft.jetpack is not None or draft.platform != jetpacks.PLATFORM or _is_range(tensorrt):
+        return draft.jetpack is not None
+    cudas = [j.cuda for j in jetpacks.jetpacks() if j.base and starts(j.tensorrt, tensorrt)]
+    if not cudas or draft.tensorrt_url:
+        return False
+    return not facts.tensorrt_archive(tensorrt, draft.platform, cudas[0])
 
 
 def _score(s: Situation) -> tuple[int, int, bool]:

@@ -15,7 +15,7 @@ _NUMBER = r"(\d{1,2}\.\d{1,2}(?:\.\d{1,6}){0,2})(?!\d)"
 _SPELLINGS = {
     "tensorrt": (
         rf"(?<!torch.)(?:tensorrt(?:[-_](?:enterprise|rtx|cu\d+|bindings|libs))*|trt)[-_]?v?{_NUMBER}",
-        rf"nv-tensorrt-local-repo-\w+-{_NUMBER}",
+        rf"nv-tensorrt-local-(?:tegra-)?repo-\w+-{_NUMBER}",
     ),
     "cuda": (
         rf"cuda?[-_]?{_NUMBER}",

@@ -101,7 +101,7 @@ def _note_jetpack(draft: Draft, jetpack: JetPack, more: str = "") -> None:
     draft.notes.append(f"This is for {jetpack.title} (L4T {jetpack.l4t[-1]}). {more}".strip())
     if not jetpack.base:
         draft.notes.append(
-            f"NVIDIA has no image of it, and its boards run the usual downloads for Arm. Its own "
+            f"No image of it is known, and its boards run the usual downloads for Arm. Its own "
             f"TensorRT is {jetpack.tensorrt}."
         )
     elif draft.keys.get("role") == "runtime":
@@ -156,8 +156,8 @@ def import_(flags: tasks.Import) -> None:
     else:
         draft = from_file_name(flags.source)
     path = new_path(flags.name or draft.name, Path.cwd())
-    if draft.jetpack is not None:
-        choices = jetpacks.named(draft.jetpack) or jetpacks.jetpacks()
+    if compose.implies_jetpack(draft):
+        choices = jetpacks.named(draft.jetpack or "") or jetpacks.jetpacks()
         if jetpack := compose.fit_jetpack(draft, choices, None):
             _note_jetpack(draft, jetpack)
         else:
