@@ -64,8 +64,8 @@ def test_a_jetson_gets_an_arm_target():
         ({"gpu": "Nano"}, ("l4t-tensorrt:r8.2.1-runtime", "8.2.1", "3.6", (53,))),
         ({"jetpack": "5.1"}, ("l4t-jetpack:r35.2.1", "8.5.2", "3.8", (72, 87))),
         ({"jetpack": "6", "tensorrt": "10.7"}, ("l4t-jetpack:r36.4.0", "10.7.0.23", "3.10", (87,))),
-        ({"jetpack": "7.1"}, ("scratch", "10.13.3.9", "3.12", (110,))),
-        ({"jetpack": "7", "gpu": "Orin"}, ("scratch", "11.4.1.31", "3.12", (87,))),
+        ({"jetpack": "7.1"}, ("ubuntu:24.04", "10.13.3.9", "3.12", (110,))),
+        ({"jetpack": "7", "gpu": "Orin"}, ("ubuntu:24.04", "11.4.1.31", "3.12", (87,))),
         *(
             ({"jetpack": text}, ("l4t-jetpack:r36.4.0", "10.3.0", "3.10", (87,)))
             for text in ("6", "6.2", "6.2.1", "r36.4", "L4T R36.4.3", "JetPack 6.1", "6.2.1+b38")
@@ -76,7 +76,8 @@ def test_a_jetson_gets_its_jetpack(flags, expected):
     target = written(**flags)
     base = target.base.removeprefix("nvcr.io/nvidia/")
     assert (base, target.tensorrt.version, target.python, target.gpu_archs) == expected
-    assert (target.platform, target.cuda.from_ == "base") == ("linux-aarch64", base != "scratch")
+    assert (target.platform, target.role) == ("linux-aarch64", "runtime")
+    assert target.cuda.from_ == ("base" if "l4t" in base else "pip")
     assert [finding for finding in check_target(target) if finding.severity != "info"] == []
 
 

@@ -83,8 +83,7 @@ def test_a_stock_jetpack_passes_on_each_of_its_boards(jetpack):
     if jetpack.base:
         versions = {key: getattr(jetpack, key) for key in jetpacks.KEYS}
         manifest = f"{from_base(**versions)}, {on(jetpack.base)}"
-        ubuntu = table("jetpack")["systems"][int(jetpack.l4t[0][:2])]["ubuntu"]
-        assert facts.base_glibc(jetpack.base) == facts.base_glibc(f"ubuntu:{ubuntu}")
+        assert facts.base_glibc(jetpack.base) == facts.base_glibc(f"ubuntu:{jetpack.ubuntu}")
     else:
         tensorrt = jetpacks.archived_tensorrt(jetpack)
         manifest = f"tensorrt: {tensorrt}, cuda: {jetpack.cuda}, cudnn: {jetpack.cudnn}, {ARM}"

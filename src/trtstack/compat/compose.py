@@ -47,6 +47,7 @@ def fit_jetpack(draft: Draft, choices: Collection[JetPack], driver: str | None) 
     draft.keys["gpu_archs"] = draft.keys.get("gpu_archs") or list(jetpack.sms)
     if not (_take_image if jetpack.base else _take_downloads)(draft, jetpack, wishes):
         return None
+    draft.keys["role"] = "runtime"
     if "python" not in wishes and jetpack.python in SpecifierSet(draft.versions.get("python", ANY)):
         draft.versions["python"] = jetpack.python
     return jetpack
@@ -70,8 +71,6 @@ def _take_image(draft: Draft, jetpack: JetPack, wishes: dict[str, str]) -> bool:
         draft.versions[key] = version
     if own and tensorrt and starts(jetpack.tensorrt, tensorrt):
         draft.versions["tensorrt"] = tensorrt
-    if jetpack.base and jetpack.base.endswith("-runtime"):
-        draft.keys["role"] = "runtime"
     return True
 
 
@@ -79,6 +78,7 @@ def _take_downloads(draft: Draft, jetpack: JetPack, wishes: dict[str, str]) -> b
     """From JetPack 7 the usual downloads serve, so versions that are asked for stay."""
     if not jetpack.runs_cuda(cuda := wishes.get("cuda", jetpack.cuda)):
         return False
+    draft.base, draft.cuda_from_pip = f"ubuntu:{jetpack.ubuntu}", True
     if starts(cuda, jetpack.cuda):
         draft.versions["cuda"] = jetpack.cuda
     archived, tensorrt = jetpacks.archived_tensorrt(jetpack), wishes.get("tensorrt", "")

@@ -41,6 +41,10 @@ class JetPack:
         return f"JetPack {self.version}"
 
     @property
+    def ubuntu(self) -> str:
+        return str(table("jetpack")["systems"][major(self.l4t[0])]["ubuntu"])
+
+    @property
     def python(self) -> str:
         """Its Ubuntu's, for which the wheels that people build for a Jetson are."""
         return str(table("jetpack")["systems"][major(self.l4t[0])]["python"])

@@ -28,6 +28,7 @@ class Draft:
     tensorrt_url: str | Path | None = None
     from_pip: bool = False
     """Whether full TensorRT should come from wheels, where it has them."""
+    cuda_from_pip: bool = False
     base: str | None = None
     from_base: tuple[str, ...] = ()
     jetpack: str | None = None
@@ -72,6 +73,8 @@ def save(draft: Draft, path: Path, target: str | None = None) -> Stack:
     if tensorrt := extras | ({"url": draft.tensorrt_url} if draft.tensorrt_url else {}):
         keys["tensorrt"] = {"version": keys["tensorrt"], **tensorrt}
     keys |= {key: {"version": keys[key], "from": "base"} for key in draft.from_base}
+    if draft.cuda_from_pip:
+        keys["cuda"] = {"version": keys["cuda"], "from": "pip"}
     ordered = {key: keys[key] for key in KEYS if keys.get(key)}
     system = PLATFORMS[draft.platform]
     base = draft.base or system.default_base

@@ -42,7 +42,7 @@ def _advise(s: Situation, among: Iterable[JetPack] = ()) -> str:
     else:
         own = {"tensorrt": jetpacks.archived_tensorrt(jetpack)}
         lines = [f"{key}: {own.get(key, getattr(jetpack, key))}" for key in keys]
-        lines += ["base: scratch"] if s.from_base or s.has_l4t_base else []
+        lines += [f"base: ubuntu:{jetpack.ubuntu}"] if s.from_base or s.has_l4t_base else []
     return (
         f"For {jetpack.title}, write {_list(f'`{line}`' for line in lines)} in the target. "
         "`trtstack new --jetpack VERSION` writes a stack for any JetPack."

@@ -104,7 +104,7 @@ def _note_jetpack(draft: Draft, jetpack: JetPack, more: str = "") -> None:
             f"No image of it is known, and its boards run the usual downloads for Arm. Its own "
             f"TensorRT is {jetpack.tensorrt}."
         )
-    elif draft.keys.get("role") == "runtime":
+    elif jetpack.base.endswith("-runtime"):
         draft.notes.append("Its image is a runtime one: source builds need a base with headers.")
 
 
