@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
-from trtstack.layers import from_base, packing, scratch
+from trtstack.layers import from_base, packing, scratch, tensorrt_parts
 from trtstack.layers.archives import archive_parts
 from trtstack.layers.assignment import ORDER
 from trtstack.layers.conda import conda_parts
@@ -13,7 +13,7 @@ from trtstack.layers.files.own_files import HOME
 from trtstack.layers.image_config import ImageSettings, assemble
 from trtstack.layers.recipe import Part, Recipe, Workbench
 from trtstack.layers.variables import Search, Variables, search_order, stack_variables
-from trtstack.layers.wheels import tensorrt_parts, wheel_parts
+from trtstack.layers.wheels import wheel_parts
 from trtstack.lock import sources
 from trtstack.lock.image_formats import IMAGE_FORMATS, ImageFormat
 from trtstack.lock.model import Lock

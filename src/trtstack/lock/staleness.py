@@ -8,12 +8,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from trtstack.compat.jetpacks import is_l4t_file
 from trtstack.lock import local_files
 from trtstack.lock.model import Asked, Record
 from trtstack.manifest.model import Component, PipEntry, Target, TensorRT
 from trtstack.manifest.values import conda_name, pip_name
-from trtstack.tensorrt.providers.archive import takes_jetson_archive
 
 _ORDERED = ("channels",)
 
@@ -77,13 +75,16 @@ def _changes(old: Asked, new: Asked) -> Iterator[str]:
 
 def _other_archive(record: Record, target: Target) -> list[str]:
     """`gpu_archs` is in no lock, yet SM 87 selects TensorRT's archive."""
-    if not target.tensorrt or target.tensorrt.url:
+    if target.platform != "linux-aarch64" or not target.tensorrt or target.tensorrt.url:
         return []
+    from trtstack.compat.jetpacks import is_l4t_file  # noqa: PLC0415 (the tables of facts)
+    from trtstack.tensorrt.providers import archive  # noqa: PLC0415 (the tables of facts)
+
     return [
         f"gpu_archs: {'without' if is_l4t_file(pin.file) else 'with'} SM 87, {pin.file} is wrong"
         for pin in record.lock.archives
         if pin.kind == "tensorrt"
-        and is_l4t_file(pin.file) != takes_jetson_archive(target, pin.version)
+        and is_l4t_file(pin.file) != archive.takes_jetson_archive(target, pin.version)
     ]
 
 
