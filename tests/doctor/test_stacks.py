@@ -110,6 +110,7 @@ def test_a_jetson_supplies_l4ts_libraries_but_not_cudla(tree, attic, name, statu
     versioned_elf(
         tree / ROOT / "tensorrt/lib", "libnvonnxparser.so.10", "10.13.3", [elf(attic / name)]
     )
+    (attic / name).unlink()
     assert libraries_check(TARGET, LOCK, image_of(tree)).status == status
 
 

@@ -48,7 +48,7 @@ def test_a_lock_that_lost_its_conda_file_keeps_its_format(released):
 
 
 def test_filling_a_pin_keeps_the_format(released, server):
-    archive = server.add("sdk.zip", b"PK")
+    archive = server.add("never-fetched-by-hand.zip", b"PK")
     released.slim(archives=[{"name": "sdk", "url": archive.url}])
     assert released.lock(offline=True).pending()
     assert released.lock().archives[0].sha256 == archive.sha256
