@@ -1,11 +1,12 @@
-"""The flagship from wheels, with stand-ins for NVIDIA's index and repository."""
+"""The flagship from wheels and from a base, with stand-ins for what only NVIDIA serves."""
 
 import pytest
 import yaml
 
+from support.archives import pack
 from support.indexes import WheelIndex
-from support.sources import in_image, write_files
-from support.vendors import tensorrt_libs
+from support.sources import in_image, small_linux, write_files
+from support.vendors import tensorrt_bindings, tensorrt_libs
 from trtstack.manifest.settings import KNOWN_INDEXES
 
 pytestmark = pytest.mark.slow
@@ -29,12 +30,21 @@ PLUGIN = {
 }
 
 
-def test_oss_and_a_plugin_compile_against_the_wheels(sources, work, server, store):
+@pytest.fixture(autouse=True)
+def indexes(work, server, store):
+    """One index on loopback, as both the default one and NVIDIA's."""
     index = WheelIndex(server)
-    tag = "py2.py3-none-manylinux_2_28_x86_64"
-    index.add("tensorrt-cu12-libs", "10.13.3.9", tag=tag, files=tensorrt_libs(store))
-    settings = {"mirrors": {KNOWN_INDEXES["nvidia"]: index.url}}
+    for part, python, files in (
+        ("libs", "py2.py3", tensorrt_libs(store)),
+        ("bindings", "cp312", tensorrt_bindings(store)),
+    ):
+        tag = f"{python}-none-manylinux_2_28_x86_64"
+        index.add(f"tensorrt-cu12-{part}", "10.13.3.9", tag=tag, files=files)
+    settings = {"indexes": {"default": index.url}, "mirrors": {KNOWN_INDEXES["nvidia"]: index.url}}
     write_files(work.folder, {"trtstack.yaml": yaml.safe_dump(settings)})
+
+
+def test_oss_and_a_plugin_compile_against_the_wheels(sources, work):
     write_files(work.folder / "plugin", PLUGIN)
     builds = [{"name": "plugin", "path": "../plugin"}]
     keys = sources.flagship(
@@ -54,3 +64,30 @@ def test_oss_and_a_plugin_compile_against_the_wheels(sources, work, server, stor
     assert not [name for name in built if "_win" in name]
     assert work.checks()["gpu-archs"]["status"] == "passed"
     work.task("dev", "--source", "plugin", "--", "cmake", "--build", "/build")
+
+
+def test_a_plugin_links_to_the_bases_tensorrt(sources, work, store, registry, tmp_path):
+    lib, include = "usr/lib/x86_64-linux-gnu", "usr/include/x86_64-linux-gnu"
+    files = {f"{lib}/{n.rpartition('/')[2]}": data for n, data in tensorrt_libs(store).items()}
+    files[f"{include}/NvInfer.h"] = b'#define NV_STAND_IN "from the base"\n'
+    files[f"{include}/NvOnnxParser.h"] = b'#define NV_PARSER_STAND_IN ""\n'
+    pack(tmp_path / "trt.tar", files)
+    layers = [small_linux(tmp_path / "system.tar"), tmp_path / "trt.tar"]
+    base = "@".join(registry.add_image("tensorrt:ubuntu24.04", layers))
+    write_files(work.folder / "plugin", PLUGIN)
+    keys = sources.flagship(
+        tensorrt={"from": "base"},
+        oss=None,
+        builds=[{"name": "plugin", "path": "../plugin"}],
+        targets={"linux": {"base": base}, "windows": None},
+    )
+    work.write(**keys)
+
+    image = work.build().json["image"]
+    plugin = "/opt/trtstack/plugin/lib/libplugin.so"
+    script = f"""
+        [[ /opt/trtstack/tensorrt/lib/libnvinfer.so -ef /{lib}/libnvinfer.so.10 ]]
+        python -c 'import ctypes as c; p = c.CDLL("{plugin}"); \
+print(c.c_char_p.in_dll(p, "headers").value.decode(), p._Z7versionv())'
+        """
+    assert in_image(image, script).strip() == "from the base 101501"  # The lean runtime's.

@@ -114,6 +114,11 @@ def tensorrt_libs(store=None):
     return under("tensorrt_libs", files | ({"libnvinfer_lean.so.10": core} if store else {}))
 
 
+def tensorrt_bindings(store):
+    """The files of NVIDIA's real `-bindings` wheel of 10.13.3, for Python 3.12."""
+    return under("tensorrt_bindings", wheel_files(store, _BINDINGS, "tensorrt_bindings"))
+
+
 def tensorrt_windows(version):
     """NVIDIA's zip. DLL names gain the major version at 10, and move from lib to bin at 10.14."""
     release = tuple(map(int, version.split(".")[:2]))
