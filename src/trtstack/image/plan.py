@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from trtstack.image.steps import CompiledStep, Stage, Step, list_steps, packed_step
+from trtstack.image.steps import Stage, Step, list_steps, packed_step
 from trtstack.layers.image_config import ImageSettings
 from trtstack.layers.plan import STACK_LABEL, LayerPlan
 from trtstack.layers.variables import Search, Variables, own_variables
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Stack, Target
-from trtstack.source.plan import SourceBuild
+from trtstack.source.plan import SourceBuild, source_builds
 
 _OCI = "org.opencontainers.image"
 
@@ -39,7 +39,7 @@ class ImagePlan:
 
     @property
     def builds(self) -> list[SourceBuild]:
-        return [step.build for step in self.steps if isinstance(step, CompiledStep)]
+        return source_builds(self.target, self.lock)
 
     @property
     def compilers(self) -> list[Step]:
