@@ -26,7 +26,10 @@ IN_NGC = {
         for n in ("nvinfer", "nvinfer_plugin", "nvonnxparser", "nvparsers")
     },
     "libnvinfer_builder_resource.so.8.5.2": f"{SYSTEM}/libnvinfer_builder_resource.so.8.5.2",
-    "libcudnn.so.8": f"{SYSTEM}/libcudnn.so.8.6.0",
+    **{
+        f"libcudnn{n}.so.8": f"{SYSTEM}/libcudnn{n}.so.8.6.0"
+        for n in ("", "_ops_infer", "_cnn_infer")
+    },
     "libcudart.so.11.0": f"{TOOLKIT}/libcudart.so.11.8.89",
     **{f"lib{n}.so.11": f"{TOOLKIT}/lib{n}.so.11.11.3.6" for n in ("cublas", "cublasLt")},
 }
