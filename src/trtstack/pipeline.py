@@ -8,19 +8,21 @@ from pathlib import Path
 
 from trtstack.checks import Check
 from trtstack.compat.check import require
+from trtstack.engines.fitting import require_fitting
 from trtstack.errors import Failed
 from trtstack.image import attestations, fetching, outputs, page, via_dockerfile
 from trtstack.image.direct import DirectBuilder
+from trtstack.image.engines import pins as engine_pins
 from trtstack.image.plan import ImagePlan
 from trtstack.image.reports import Reports
-from trtstack.image.steps import Step, make_layers
+from trtstack.image.steps import FilesStep, Step, make_layers
 from trtstack.image.via_dockerfile import daemon_for
 from trtstack.lock import locking
 from trtstack.lock.frameworks.held import warn_of_misfits
 from trtstack.manifest.model import Stack, Target
 from trtstack.oci import layout
 from trtstack.oci.image import Image, Layer
-from trtstack.sandbox import daemon
+from trtstack.sandbox import daemon, gpu
 from trtstack.store.store import Store
 from trtstack.validate.checked import describe
 
@@ -51,7 +53,8 @@ def build(
             via_dockerfile.require_daemon(target.system)
 
         check(target)
-        plan = lock(stack, target, store, options.locked)
+        plan = _pin_engines(lock(stack, target, store, options.locked), store, options.locked)
+        require_fitting_engines(plan)
         if by_docker:  # It fetches, and Docker runs the steps and writes the image.
             built = via_dockerfile.build(plan, store)
         else:
@@ -70,11 +73,31 @@ def lock(
     stack: Stack, target: Target, store: Store, locked: bool = False, needs_base: bool = True
 ) -> ImagePlan:
     """Pin every input, unless `locked`, and bring the committed Dockerfile up to date."""
-    plan = ImagePlan(stack, target, locking.ensure(stack, target, store, locked, needs_base))
+    pinned = locking.ensure(stack, target, store, locked, needs_base)
+    plan = ImagePlan(stack, target, engine_pins.refresh(stack, target, pinned, locked))
     warn_of_misfits(target, plan.lock)
     if not plan.variant:
         outputs.write_dockerfile(plan)
     return plan
+
+
+def _pin_engines(plan: ImagePlan, store: Store, locked: bool) -> ImagePlan:
+    """Build each pending engine on this machine's GPU, in the image without engines, and pin it."""
+    target = plan.target
+    if not (pending := [pin for pin in plan.lock.engines if pin.is_pending]):
+        return plan
+    if locked or target.system.built_by_docker or not gpu.present():
+        raise engine_pins.explain_pending(pending, target, locked)
+    from trtstack.image import engine_pinning  # noqa: PLC0415 (numpy and onnx)
+
+    return engine_pinning.build_pending(plan, make_image(plan.without_engines(), store), store)
+
+
+def require_fitting_engines(plan: ImagePlan) -> None:
+    """Refuse an engine in `files` whose record says that it cannot load in this stack."""
+    for step in plan.steps:
+        if isinstance(step, FilesStep):
+            require_fitting(step.files.list_on_disk(), plan.target, plan.lock)
 
 
 def fetch(plan: ImagePlan, store: Store) -> None:
@@ -149,14 +172,25 @@ def prepare(stack: Stack, target: Target, store: Store, needs_base: bool = True)
 
 def current_image(stack: Stack, target: Target, store: Store) -> tuple[ImagePlan, Image]:
     """Run the pipeline as far as `image`."""
+    plan = prepare_image(stack, target, store)
+    require_fitting_engines(plan)
+    return plan, make_image(plan, store)
+
+
+def prepare_image(stack: Stack, target: Target, store: Store) -> ImagePlan:
+    """Like `prepare`, but first refuse a target whose image this machine cannot make."""
     if target.system.built_by_docker:
         via_dockerfile.require_daemon(target.system)
-    plan = prepare(stack, target, store)
-    if target.system.built_by_docker:
-        return plan, via_dockerfile.build(plan, store)
+    return prepare(stack, target, store)
+
+
+def make_image(plan: ImagePlan, store: Store) -> Image:
+    """Run `fetch`, `steps` and `image`."""
+    if plan.target.system.built_by_docker:
+        return via_dockerfile.build(plan, store)
     fetch(plan, store)
     with DirectBuilder(plan, store) as builder:
-        return plan, image(builder, steps(builder))
+        return image(builder, steps(builder))
 
 
 def existing_image(stack: Stack, target: Target, store: Store) -> Image | None:
@@ -164,6 +198,8 @@ def existing_image(stack: Stack, target: Target, store: Store) -> Image | None:
     if target.system.built_by_docker or locking.state(stack, target).reasons:
         return None
     plan = ImagePlan(stack, target, locking.current(stack, target))
+    if any(pin.is_pending for pin in engine_pins.list_pins(target, plan.lock)):
+        return None
     if not all(step.is_at_hand(store) for step in plan.steps):
         return None
     with DirectBuilder(plan, store) as builder:

@@ -13,11 +13,14 @@ from trtstack.errors import BadInput, Failed, TrtstackError
 _OUTPUT_FLAGS = ("out", "oci", "job_out", "junit")
 
 
-def report(error: TrtstackError, as_json: bool) -> None:
+def report(error: TrtstackError, as_json: bool) -> dict[str, object]:
+    """Print the error, and return it as JSON has it."""
     message, fix = map(output.hide_secrets, (error.message, error.fix))
     output.note(f"error: {message}" + (f"\nfix: {fix}" if fix else ""))
+    document: dict[str, object] = {"error": {"message": message, "fix": fix}}
     if as_json:
-        output.print_json({"error": {"message": message, "fix": fix}})
+        output.print_json(document)
+    return document
 
 
 def explain(error: Exception, flags: object) -> TrtstackError | None:

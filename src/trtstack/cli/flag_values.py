@@ -1,4 +1,4 @@
-"""Reads what people type after a flag: sizes, ages and the command after `--`."""
+"""Reads what people type after a flag: ages and the command after `--`."""
 
 import re
 import sys
@@ -9,7 +9,6 @@ from trtstack.errors import BadInput
 
 Value = TypeVar("Value")
 
-_POWERS = {"": 0, "k": 1, "m": 2, "g": 3, "t": 4}
 _SECONDS = {
     spelling: seconds
     for word, short, seconds in (
@@ -29,15 +28,6 @@ def flag_value(flag: str, read: Callable[[str], Value], text: str) -> Value:
         return read(text)
     except ValueError as error:
         raise BadInput(f"{flag}: {error}", f"Correct {flag}.") from None
-
-
-def parse_size(text: str) -> int:
-    """Read a size, as bytes. `GB` is decimal, `GiB` and `G` are binary, and a unit is a must."""
-    found = re.fullmatch(r"(\d{1,15}(?:\.\d+)?)\s*(?:([kmgt])(i?b?)|b)", text.strip().lower())
-    if not found:
-        raise ValueError(f"{text!r} is not a size with a unit, such as 512MiB or 2GB")
-    unit: int = (1000 if found[3] == "b" else 1024) ** _POWERS[found[2] or ""]
-    return int(float(found[1]) * unit)
 
 
 def parse_age(text: str) -> float:

@@ -4,6 +4,7 @@ import io
 import json
 import logging
 import os
+import re
 import sys
 import threading
 import time
@@ -45,6 +46,15 @@ def print_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) ->
     for *first, last in cells:
         lead = "".join(f"{cell:<{width}}  " for cell, width in zip(first, widths, strict=True))
         print((lead + last.replace("\n", "\n" + " " * len(lead))).rstrip())
+
+
+def print_markdown_table(rows: Iterable[Sequence[str]], header: Sequence[str]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(map(escape_markdown, row))} |")
+
+
+def escape_markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|~&$#@]", r"\\\g<0>", " ".join(text.splitlines()))
 
 
 def human_size(size: float) -> str:

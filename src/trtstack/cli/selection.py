@@ -9,6 +9,7 @@ from trtstack.cli.tasks import Doctor, StackFlags
 from trtstack.errors import BadInput
 from trtstack.lock.lockfiles import load_as_locked
 from trtstack.manifest import gpus, values
+from trtstack.manifest.load import load_stack
 from trtstack.manifest.model import Stack, Target
 from trtstack.manifest.workspace import manifests_in
 from trtstack.tensorrt.providers.archive import takes_jetson_archive
@@ -17,13 +18,16 @@ if TYPE_CHECKING:
     from trtstack.store.store import Store
 
 
+EVERY_TARGET = "all"
+
+
+def one_stack(flags: StackFlags) -> Stack:
+    return load_stack(_one_ref(flags.stack))
+
+
 def one_target(flags: StackFlags | Doctor) -> tuple[Stack, Target]:
     """Choose the named target, or the host's, and apply the overrides to it alone."""
-    refs = _stack_refs(flags.stack)
-    if len(refs) > 1:
-        fix = f"Pass --stack with one of: {', '.join(refs)}."
-        raise BadInput("this workspace has several stacks", fix)
-    loaded, chosen = targets_of(refs, flags.target)[0]
+    loaded, chosen = targets_of([_one_ref(flags.stack)], flags.target)[0]
     chosen = chosen if flags.target else _host_target(loaded)
     if (gpu_archs := getattr(flags, "gpu_archs", None)) is not None:
         if not (sms := flag_value("--gpu-archs", gpus.parse_archs, gpu_archs)):
@@ -61,6 +65,13 @@ def targets_of(
     names = ", ".join(dict.fromkeys(one.name for _, one in pairs))
     owner = refs[0] if len(refs) == 1 else "this workspace"
     raise BadInput(f"{owner} has no target `{target}`", f"Pass --target with one of: {names}.")
+
+
+def _one_ref(stack: str | None) -> str:
+    if len(refs := _stack_refs(stack)) > 1:
+        fix = f"Pass --stack with one of: {', '.join(refs)}."
+        raise BadInput("this workspace has several stacks", fix)
+    return refs[0]
 
 
 def _stack_refs(stack: str | None) -> list[str]:

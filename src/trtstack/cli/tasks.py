@@ -17,6 +17,7 @@ namespace = Collection()
 Flags = TypeVar("Flags")
 
 _TARGET = "One of the stack's targets."
+_TARGET_OR_ALL = "One of the stack's targets, or `all` for each that this machine can build."
 _JSON = "Print the result as one JSON object."
 _GPU_ARCHS = "SMs or GPU names, in place of the manifest's gpu_archs. Adds a tag suffix."
 _BASE = "A base image, in place of the manifest's. Adds a tag suffix."
@@ -52,6 +53,11 @@ def _task(command: str) -> Callable[[type[Flags]], type[Flags]]:
 class StackFlags:
     stack: str | None = _value("A manifest's path, or a name from ./stacks or the shipped stacks.")
     target: str | None = _value(_TARGET)
+
+
+@dataclass(frozen=True)
+class EveryTargetFlags(StackFlags):
+    target: str | None = _value(_TARGET_OR_ALL)
 
 
 @_task("stacks.new_stack:new")
@@ -122,7 +128,9 @@ class Diff(StackFlags):
     """Show how a stack's lock differs from another stack's, or from itself at a git revision."""
 
     against: str = _value(
-        "The old side: a stack's name or path, or else a git revision. Default: HEAD.", "HEAD"
+        "The old side: a stack's name or path, STACK:TARGET, or else a git revision. "
+        "Default: HEAD.",
+        "HEAD",
     )
     markdown: bool = _switch("Print Markdown, for a pull request.")
     json: bool = _switch(_JSON)
@@ -137,7 +145,7 @@ class Render(StackFlags):
 
 
 @_task("images.build:run")
-class Build(StackFlags):
+class Build(EveryTargetFlags):
     """Check, lock, fetch, build and validate a stack's image."""
 
     locked: bool = _switch("Refuse a lock that is missing, stale or has pending pins.")
@@ -155,7 +163,7 @@ class Build(StackFlags):
 
 
 @_task("images.validate:run")
-class Validate(StackFlags):
+class Validate(EveryTargetFlags):
     """Run the checks on a stack's image, which is built first if need be, or on an export."""
 
     gpu_archs: str | None = _value(_GPU_ARCHS)
@@ -172,20 +180,25 @@ class Validate(StackFlags):
 
 
 @_task("images.engines:run")
-class Engines(StackFlags):
-    """Build an engine for each ONNX file in a folder, inside the stack, and measure it."""
+class Engines(EveryTargetFlags):
+    """Build and measure the manifest's engines, or one for each ONNX file, inside the stack."""
 
     gpu_archs: str | None = _value(_GPU_ARCHS)
     base: str | None = _value(_BASE)
-    models: str | None = _value("A folder of ONNX files. Its subfolders count too.")
-    out: str | None = _value("The folder for the engines and their records.")
-    precision: str | None = _value("fp32 or fp16. By default each model keeps its own.")
+    models: str | None = _value(
+        "An ONNX file, or a folder of them with its subfolders. Default: the manifest's engines."
+    )
+    out: str | None = _value(
+        "The folder for the engines and their records. Default: build/STACK/TARGET/engines."
+    )
+    precision: str | None = _value("fp32, fp16, bf16 or int8. By default each model keeps its own.")
     keep_fp32: list[str] | None = _repeated(
-        "With fp16: nodes that stay in fp32, by name or glob, or @decode for all "
+        "Nodes that stay in fp32, by name or glob, or @decode for all "
         "after the last convolutions. Repeatable."
     )
     shapes: list[str] | None = _repeated(
-        "For a dynamic input: [MODEL.onnx:]INPUT=MIN,OPT,MAX, each like 1x3x640x640. Repeatable."
+        "[MODEL.onnx:]NAME=MIN,OPT,MAX: for a dimension, as in batch=1,8,32, or for an input, "
+        "each like 1x3x640x640. Repeatable."
     )
     workspace: str | None = _value(
         "The most GPU memory that the builder may use as scratch, such as 2GiB."
@@ -200,6 +213,16 @@ class Engines(StackFlags):
     )
     results: str | None = _value("Take the engines from the results folder that such a job wrote.")
     json: bool = _switch(_JSON)
+    inputs: str | None = _value(
+        "Real samples, in place of noise: an .npz with each input's array, or a folder of them."
+    )
+    max_error: str | None = _value(
+        "Fail a model whose outputs are further off: 1% of the largest value, or a number."
+    )
+    flag: list[str] | None = _repeated(
+        "One of TensorRT's builder flags, such as version_compatible or ampere_plus. Repeatable."
+    )
+    markdown: bool = _switch("Print Markdown, for a pull request.")
 
 
 @_task("images.push:run")
@@ -274,7 +297,7 @@ class Doctor:
 
 
 @_task("store.fetch:run")
-class Fetch(StackFlags):
+class Fetch(EveryTargetFlags):
     """Put everything that a stack is locked to into the store."""
 
     file: list[str] | None = _repeated("A download that you already have. May be repeated.")

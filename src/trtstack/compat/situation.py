@@ -10,7 +10,7 @@ from trtstack.compat import facts, jetpacks
 from trtstack.compat.packages import Locked, Package, list_asked
 from trtstack.compat.versions import below, series, starts
 from trtstack.manifest.gpus import Gpu
-from trtstack.manifest.model import Target
+from trtstack.manifest.model import Engine, Target
 from trtstack.platforms import PLATFORMS, Platform
 
 PAGE = "docs/compatibility.md"
@@ -45,6 +45,8 @@ class Situation:
     oss_fork: bool = False
     oss_samples: bool = False
     compiles: bool = False
+    registers_plugins: bool = False
+    engines: tuple[Engine, ...] = ()
     pip: tuple[str, ...] = ()
     packages: tuple[Package, ...] = ()
     locked: Locked | None = None
@@ -77,6 +79,9 @@ class Situation:
             oss_fork=bool(target.oss and not re.search(r"(?i)nvidia/tensorrt\b", target.oss.repo)),
             oss_samples=bool(target.oss and "samples" in target.oss.components),
             compiles=target.compiles,
+            registers_plugins=any(build.plugins for build in target.builds)
+            or bool(target.oss and "plugins" in target.oss.components),
+            engines=target.engines,
             pip=tuple(entry.spec for entry in target.pip if entry.spec),
             packages=tuple(list_asked(target)),
             gpu=gpu,

@@ -1,108 +1,102 @@
-"""Builds a folder of engines from a folder of models, here or by a job on another machine."""
+"""Builds and measures engines, here or by a job on another machine."""
 
-import hashlib
 import logging
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+from trtstack.compat import engines as abilities
 from trtstack.doctor.hardware import Gpu
-from trtstack.engines import measuring, onnx_file, placing, precision
-from trtstack.engines.measuring import Row
-from trtstack.engines.onnx_file import BadModel, Batches, OnnxFile
+from trtstack.engines import measuring, onnx_file, placing, plugins, preparing, reference
+from trtstack.engines.onnx_file import BadModel, OnnxFile
+from trtstack.engines.preparing import Order
 from trtstack.engines.record import EngineRecord, read_record
-from trtstack.engines.spec import BuildSpec, Profile, split_shapes_key
+from trtstack.engines.row import Row
+from trtstack.engines.sample_files import hash_inputs
+from trtstack.engines.samples import can_feed
+from trtstack.engines.shapes import usable_names
+from trtstack.engines.spec import BuildSpec, split_shapes_key
+from trtstack.engines.trial import Trial
 from trtstack.errors import BadInput, Failed
 from trtstack.files import input_key, sha256_file
 from trtstack.jobs import versions
-from trtstack.jobs.built_stack import NOT_BUILT, BuiltStack
+from trtstack.jobs.built_stack import BuiltStack
 from trtstack.jobs.execution import run_job
 from trtstack.jobs.job import Job
 from trtstack.jobs.results import RUN_AGAIN, Results, read_results
 
 log = logging.getLogger(__name__)
 
+_JUDGED = "judged_on"
+"""Among a record's results: the hash of the inputs and the limit, where it had either."""
+
 
 @dataclass(frozen=True)
 class _Model:
-    name: str
+    order: Order
     key: str
     """What its steps and files are called in a job."""
-    path: Path
     file: OnnxFile
     sha256: str
     spec: BuildSpec
     """With this model's own inputs and nodes, in place of patterns."""
-    batches: Batches | None = None
+    trial: Trial | None = None
 
-
-def find_models(folder: Path) -> dict[str, Path]:
-    """Each ONNX file in or under `folder`, by its path from there. Hidden ones are left out."""
-    if not folder.is_dir():
-        raise BadInput(f"--models {folder} is not a folder", "Name the folder with the ONNX files.")
-    paths = (path for path in folder.rglob("*.[oO][nN][nN][xX]") if not path.is_dir())
-    named = {path.relative_to(folder).as_posix(): path for path in paths}
-    if found := {name: named[name] for name in sorted(named) if "/." not in f"/{name}"}:
-        return found
-    raise BadInput(f"{folder} holds no .onnx file", "Name the folder with the ONNX files.")
-
-
-def choose_shapes(name: str, model: OnnxFile, given: Mapping[str, Profile]) -> dict[str, Profile]:
-    """Find each dynamic input's shapes. Those that name the model win over those that do not."""
-    chosen = {}
-    for tensor in (tensor for tensor in model.inputs if tensor.dynamic):
-        if not (profile := given.get(f"{name}:{tensor.name}") or given.get(tensor.name)):
-            raise BadModel(
-                f"its input {tensor.name} is dynamic ({tensor.spelled}); "
-                f"add --shapes {tensor.name}=MIN,OPT,MAX"
-            )
-        if not all(map(tensor.fits, profile)):
-            raise BadModel(
-                f"--shapes does not fit its input {tensor.name}, which is {tensor.spelled}; "
-                f"for this model alone, write --shapes {name}:{tensor.name}=MIN,OPT,MAX"
-            )
-        chosen[tensor.name] = profile
-    return chosen
+    @property
+    def judged_on(self) -> str | None:
+        inputs, limit = self.spec.inputs, self.spec.max_error
+        return input_key(inputs and hash_inputs(inputs), str(limit)) if inputs or limit else None
 
 
 class Engines:
     """The engines of several models. Where a model cannot go on, its Row stands in its place."""
 
-    def __init__(
-        self, built: BuiltStack, models: dict[str, Path], spec: BuildSpec, scratch: Path
-    ) -> None:
+    def __init__(self, built: BuiltStack, orders: Sequence[Order], scratch: Path) -> None:
         assert built.tensorrt, "only a stack with TensorRT builds engines"
-        self._built, self._install = built, built.tensorrt
-        self._spec, self._scratch = spec, scratch
-        self._inputs = [path.resolve() for path in models.values()]
-        self._stack_plugins: list[str] = []
-        self._plugin_hashes = {path.name: sha256_file(path) for path in spec.plugins}
-        self._add_stack_plugins()
+        self._built, self._install, self._scratch = built, built.tensorrt, scratch
+        self._orders = orders
+        self._stack_plugins = plugins.list_libraries(built)
+        self._plugin_hashes = plugins.hash_libraries(built)
         self._used_shapes: set[str] = set()
         self._used_globs: set[str] = set()
-        self._models = [
-            self._read_model(name, f"model{n}", models[name]) for n, name in enumerate(models)
-        ]
-        self._require_all_used()
+        self._models = [self._read_model(one, f"model{n}") for n, one in enumerate(orders)]
+        self._require_flags_used()
+
+    def find_gpu(self) -> Gpu | None:
+        with run_job(self._new_job(), "looking for a GPU") as probe:
+            self._require_locked_tensorrt(probe)
+        return probe.gpu
 
     def build_here(self, out: Path) -> Iterator[Row]:
         """Run one job for each model, so that an interruption loses only the engine under way."""
-        with run_job(self._new_job(), "looking for a GPU") as probe:
-            self._require_locked_tensorrt(probe)
+        gpu = self.find_gpu()
         for model in self._models:
-            row = model if isinstance(model, Row) else self._find_unchanged(model, probe.gpu, out)
             job = Job(self._built)
-            queued = row or self._queue(job, model)
+            queued = self._queue(job, self._reuse(model, gpu, out))
             if isinstance(queued, Row):
                 yield queued
                 continue
-            with run_job(job, queued.name) as results:
+            with run_job(job, queued.order.name) as results:
+                yield self._collect(queued, results, out)
+
+    def build_unmeasured(self, out: Path, with_gpu: bool) -> Iterator[Row]:
+        """Only build. Unless `with_gpu`, the builder sees none, which could sway the bytes."""
+        for model in self._models:
+            job = self._new_job()
+            if isinstance(queued := self._queue(job, model, measured=False), Row):
+                yield queued
+                continue
+            with run_job(job, f"engine {queued.order.name}", with_gpu) as results:
+                self._require_locked_tensorrt(results)
                 yield self._collect(queued, results, out)
 
     def write_job(self, folder: Path) -> list[Row]:
         """Write one job for all the models, and return the rows of those that cannot be in it."""
         job, queued = self._whole_job()
-        job.write(folder, inputs=self._inputs)
+        given = (path for one in self._orders for path in (one.path, one.spec.inputs) if path)
+        job.write(folder, inputs=[path.resolve() for path in given])
         return [row for row in queued if isinstance(row, Row)]
 
     def collect_job(self, folder: Path, out: Path) -> list[Row]:
@@ -124,53 +118,36 @@ class Engines:
         if problem := versions.tensorrt_mismatch(results, self._built.lock):
             raise Failed(problem, "Run it in the stack's image or export, and `validate` that.")
 
-    def _add_stack_plugins(self) -> None:
-        """List and hash the source builds' plugins. TensorRT loads TensorRT-OSS's by itself."""
-        built = self._built
-        for build in built.build_outputs:
-            if build.creators and build.record is None:
-                fix = "Build it, or take it out of `builds`."
-                raise BadInput(f"{build.name}: {NOT_BUILT}", fix)
-            self._stack_plugins += build.libraries if build.creators else []
-            for library in build.libraries if build.registers else ():
-                with built.files.open(built.path(library)) as content:
-                    digest = hashlib.sha256(content[:]).hexdigest()
-                self._plugin_hashes[library.rpartition("/")[2]] = digest
-
-    def _read_model(self, name: str, key: str, path: Path) -> _Model | Row:
-        spec = self._spec
+    def _read_model(self, order: Order, key: str) -> _Model | Row:
         try:
-            file = onnx_file.describe(path)
-            dynamic = [tensor.name for tensor in file.inputs if tensor.dynamic]
-            self._used_shapes |= {*dynamic, *(f"{name}:{tensor}" for tensor in dynamic)}
-            kept = {}
-            if spec.keep_fp32:
-                graph = onnx_file.load(path).graph
-                kept = {glob: precision.matching_nodes(graph, glob) for glob in spec.keep_fp32}
-                self._used_globs |= {glob for glob, nodes in kept.items() if nodes}
-            shapes = choose_shapes(name, file, spec.shapes)
+            file = onnx_file.describe(order.path)
+            names, kept = usable_names(file), preparing.match_nodes(order)
+            self._used_shapes |= {*names, *(f"{order.name}:{name}" for name in names)}
+            self._used_globs |= {glob for glob, nodes in kept.items() if nodes}
+            if order.declared:
+                _require_keys_used(order, names, kept)
+            spec = preparing.fit_spec(order, file, set().union(*kept.values()), self._built)
         except BadModel as error:
-            return Row(name, "failed", str(error))
-        digest, *weights = map(sha256_file, [path, *(place for _, place in file.weights)])
-        digest = input_key(digest, weights) if weights else digest
-        own = {"shapes": shapes, "keep_fp32": tuple(sorted(set().union(*kept.values())))}
-        return _Model(name, key, path, file, digest, spec.model_copy(update=own))
+            return Row(order.name, "failed", str(error))
+        return _Model(order, key, file, onnx_file.hash_model(order.path, file), spec)
 
-    def _require_all_used(self) -> None:
-        for key in self._spec.shapes:
-            if key not in self._used_shapes:
-                model, tensor = split_shapes_key(key)
-                owner = f"{model} has no" if model else "no model has a"
-                log.warning("--shapes: %s dynamic input named %s", owner, tensor)
-        if unused := [glob for glob in self._spec.keep_fp32 if glob not in self._used_globs]:
+    def _require_flags_used(self) -> None:
+        """Flags serve all the models, so one of them has to have each name."""
+        specs = [order.spec for order in self._orders if not order.declared][:1]
+        for key in (key for spec in specs for key in spec.shapes if key not in self._used_shapes):
+            model, tensor = split_shapes_key(key)
+            owner = f"{model} has no" if model else "no model has a"
+            log.warning("--shapes: %s dynamic input named %s", owner, tensor)
+        if unused := [g for spec in specs for g in spec.keep_fp32 if g not in self._used_globs]:
             raise BadInput(
                 f"--keep-fp32: no model has a node named {unused[0]}",
-                f"Give a node's name, a glob such as '/model.24/*', or {precision.DECODE}.",
+                "Give a node's name, a glob such as '/model.24/*', or @decode.",
             )
 
     def _record(self, model: _Model, gpu: Gpu | None, engine: Path) -> EngineRecord:
+        given = {path.name: sha256_file(path) for path in model.spec.plugins}
         return EngineRecord(
-            model=model.path.name,
+            model=model.order.model_name or model.order.path.name,
             model_sha256=model.sha256,
             engine_sha256=sha256_file(engine),
             options=model.spec.record_options(),
@@ -178,58 +155,121 @@ class Engines:
             flavor=self._install.product.flavor,
             platform=self._built.target.platform,
             gpu=gpu,
-            plugins=self._plugin_hashes,
+            plugins=given | self._plugin_hashes,
         )
 
-    def _find_unchanged(self, model: _Model, gpu: Gpu | None, out: Path) -> Row | None:
-        engine = placing.engine_path(out, model.name)
+    def _reuse(self, model: _Model | Row, gpu: Gpu | None, out: Path) -> _Model | Row:
+        """Skip an engine that is current. It is measured again if its inputs or limit are new."""
+        if isinstance(model, Row) or model.order.engine:
+            return model
+        engine = placing.engine_path(out, model.order.file_name)
         try:
             old = read_record(engine)
         except BadInput as error:
             log.warning("%s; building its engine again", error.message)
-            return None
+            return model
         if old is None or not engine.is_file():
-            return None
+            return model
         new = self._record(model, gpu, engine)
         if (old.key, old.engine_sha256) != (new.key, new.engine_sha256):
-            return None
-        return Row.from_record(model.name, engine, old.results)
+            return model
+        if old.results.get(_JUDGED) != model.judged_on:
+            return replace(model, order=replace(model.order, engine=engine, record=old))
+        return Row.from_record(model.order.name, engine, old.results) or model
 
-    def _queue(self, job: Job, model: _Model | Row) -> _Model | Row:
+    def _queue(self, job: Job, model: _Model | Row, measured: bool = True) -> _Model | Row:
         if isinstance(model, Row):
             return model
-        key, spec = model.key, model.spec
+        key, order, spec, trial = model.key, model.order, model.spec, None
         try:
-            file = self._convert(model, self._scratch / f"{key}.onnx")
+            if measured and can_feed(model.file):
+                trial = Trial(model.file, spec, order.shares_inputs)
+            if not order.engine:
+                to = self._scratch / f"{key}.onnx"
+                file = preparing.convert(order, model.file, spec, self._built, to)
         except BadModel as error:
-            return Row(model.name, "failed", str(error))
-        plugins = {
+            return Row(order.name, "failed", str(error))
+        details: dict[str, Any] = {
             "stack_plugins": self._stack_plugins,
             "plugins": [job.add_file(f"plugins/{path.name}", path) for path in spec.plugins],
         }
-        measuring.add_build(job, key, file, spec, **plugins)
-        batches = measuring.sample_inputs(file, spec.shapes)
-        if batches is not None:
-            measuring.add_infer(job, key, file, batches, **plugins)
-        return replace(model, batches=batches)
-
-    def _convert(self, model: _Model, to: Path) -> OnnxFile:
-        """Put the model in the spec's precision, if that takes a changed copy of it."""
-        wanted, install = model.spec.precision, self._install
-        if wanted is None or wanted == model.file.precision == "fp32":
-            return model.file
-        if wanted != "fp32" and not install.product.is_strongly_typed(install.version):
-            return model.file  # A flag of the builder does it.
-        precision.convert(model.path, to, wanted, model.spec.keep_fp32)
-        return onnx_file.describe(to)
+        if order.engine:
+            details["job_engine"] = job.add_file(f"{key}.engine", order.engine)
+        else:
+            on_gpu = file.quantised and abilities.int8_needs_gpu(self._install.version)
+            needs = {"needs_gpu": True} if on_gpu and not self._install.product.needs_gpu else {}
+            measuring.add_build(job, key, file, spec, **details, **needs)
+        if trial:
+            trial.add_steps(job, key, **details)
+        return replace(model, trial=trial)
 
     def _collect(self, model: _Model, results: Results, out: Path) -> Row:
-        row = measuring.measure(model.name, model.file, model.key, model.batches, results)
-        if row.status != "built":
+        order, gpu = model.order, results.gpu
+        if made := order.engine:
+            row = Row(order.name, "skipped", size=made.stat().st_size)
+        else:
+            made, build = (
+                results.folder / f"{model.key}.engine",
+                results.steps[f"{model.key}-build"],
+            )
+            if build.status != "done":
+                return Row(order.name, build.status, build.detail)
+            if not made.is_file() or made.stat().st_size != build.size:
+                raise BadInput(f"{made} is missing or incomplete", RUN_AGAIN)
+            row = Row(order.name, "built", build_seconds=build.seconds, size=build.size)
+        if onnx_file.hash_model(order.path, model.file) != model.sha256:
+            raise Failed(f"{order.path} changed while it was being read", "Build again.")
+        if model.trial:
+            row = _measure(row, model.trial, results)
+        elif not can_feed(model.file):
+            row = replace(row, detail="not measured: no values can be made for its inputs' types")
+        if row.status == "failed":
             return row
-        made, engine = results.folder / f"{model.key}.engine", placing.engine_path(out, model.name)
-        if not made.is_file() or made.stat().st_size != row.size:
-            raise BadInput(f"{made} is missing or incomplete", RUN_AGAIN)
-        record = self._record(model, results.gpu, made)
-        placing.place(made, engine, record.model_copy(update={"results": row.measurements}))
+        judged = {_JUDGED: model.judged_on} if model.trial and model.judged_on else {}
+        record = order.record or self._record(model, gpu, made)
+        engine = placing.engine_path(out, order.file_name)
+        placing.place(
+            made, engine, record.model_copy(update={"results": row.measurements | judged})
+        )
         return replace(row, engine=str(engine))
+
+
+def _require_keys_used(order: Order, names: set[str], kept: dict[str, list[str]]) -> None:
+    """Refuse a name in a manifest's entry that its model does not have."""
+    if unused := [key for profile in order.spec.profiles for key in profile if key not in names]:
+        has = f"it has {', '.join(sorted(names))}" if names else "its shapes are all fixed"
+        raise BadModel(f"`shapes`: the model has no dynamic input or dimension {unused[0]}; {has}")
+    if unused := [glob for glob, nodes in kept.items() if not nodes]:
+        raise BadModel(f"`keep_fp32`: the model has no node named {unused[0]}")
+
+
+def _measure(row: Row, trial: Trial, results: Results) -> Row:
+    """Add the figures. The error is against the user's file, before any change of precision."""
+    run, limit = trial.first_step(results), trial.spec.max_error
+    if run.status == "failed":
+        return replace(
+            row, status="failed", detail=f"the engine builds but does not run: {run.detail}"
+        )
+    if run.status == "not_run":
+        return replace(row, detail=f"not measured: {run.detail}")
+    median, slow = reference.latency(run)
+    row = replace(row, gpu=results.gpu.name if results.gpu else None, median_ms=median, p99_ms=slow)
+    try:
+        found = trial.compare(results)
+    except BadModel as error:
+        return replace(
+            row, status="failed" if limit else row.status, detail=f"not compared: {error}"
+        )
+    speedup = found.cpu_ms / median if found.cpu_ms and median else None
+    row = replace(row, cpu_ms=found.cpu_ms, speedup=speedup)
+    if math.isinf(found.error):
+        row = replace(
+            row, detail="gives NaN or infinity where ONNX Runtime does not; see --keep-fp32"
+        )
+    else:
+        row = replace(row, max_error=found.error, relative_error=found.relative_error)
+    return _judge(row, found.list_excesses(limit)) if limit else row
+
+
+def _judge(row: Row, excesses: list[str]) -> Row:
+    return replace(row, status="failed", detail="\n".join(excesses)) if excesses else row

@@ -1,5 +1,6 @@
 """Reads what a build must know of an ONNX file: its inputs, its weights and its precision."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
@@ -9,10 +10,23 @@ import onnx
 from google.protobuf.message import DecodeError
 from numpy.typing import NDArray
 
-from trtstack.engines.spec import Precision, Shape, spell_shape
+from trtstack.files import input_key, sha256_file
+from trtstack.manifest.engine_values import Precision, Shape, spell_shape
 
 Batches = dict[str, NDArray[Any]]
 """For each input of a model, its batches along a first axis."""
+# The inputs, by their places, from whose values an operator takes the shape of its output.
+_SHAPE_SLOTS = {
+    "ConstantOfShape": (0,),
+    "Expand": (1,),
+    "Pad": (1,),
+    "Range": (0, 1, 2),
+    "Reshape": (1,),
+    "Resize": (3,),
+    "Slice": (1, 2, 4),
+    "Tile": (1,),
+}
+_MOST_DIMENSIONS = 64
 
 
 class BadModel(Exception):
@@ -24,6 +38,23 @@ class Input:
     name: str
     dtype: str
     shape: tuple[int | None, ...]
+    dimensions: tuple[str, ...] = ()
+    """The name of each dimension, which is empty where it has none."""
+
+    @property
+    def named_shape(self) -> tuple[str, ...]:
+        return self.dimensions or ("",) * len(self.shape)
+
+    @property
+    def count(self) -> int:
+        """How many values it has, if it is not dynamic."""
+        return math.prod(size or 0 for size in self.shape)
+
+    @property
+    def may_hold_a_shape(self) -> bool:
+        """Whether it has the type and the shape of what TensorRT calls a shape tensor."""
+        is_short = len(self.shape) <= 1 and 0 < self.count <= _MOST_DIMENSIONS
+        return is_short and self.dtype in ("int32", "int64")
 
     @property
     def dynamic(self) -> bool:
@@ -46,7 +77,22 @@ class OnnxFile:
     weights: tuple[tuple[str, Path], ...] = ()
     """External weights: each file's name in the model, and its place."""
     precision: Precision = "fp32"
-    """The narrowest that any of it has."""
+    """The narrowest float that any of it has."""
+    outputs: tuple[str, ...] = ()
+    quantised: bool = False
+    """Whether it has Q/DQ nodes."""
+    shape_inputs: tuple[str, ...] = ()
+    """The inputs whose values decide a shape."""
+
+
+def node_name(node: onnx.NodeProto) -> str:
+    return node.name or node.output[0]
+
+
+def hash_model(path: Path, file: OnnxFile) -> str:
+    """The hash of the file, or of it and its external weights."""
+    digest, *weights = map(sha256_file, [path, *(place for _, place in file.weights)])
+    return input_key(digest, weights) if weights else digest
 
 
 def load(source: Path | bytes) -> onnx.ModelProto:
@@ -84,7 +130,27 @@ def describe(source: Path | bytes) -> OnnxFile:
     weights = tuple((name, _weights_file(source, name)) for name in sorted(names))
     types = {tensor.data_type for tensor in stored}
     has_fp16 = onnx.TensorProto.FLOAT16 in types or any(i.dtype == "float16" for i in inputs)
-    return OnnxFile(source, inputs, weights, "fp16" if has_fp16 else "fp32")
+    deciding = _find_shape_sources(graph)
+    return OnnxFile(
+        source,
+        inputs,
+        weights,
+        "fp16" if has_fp16 else "bf16" if onnx.TensorProto.BFLOAT16 in types else "fp32",
+        tuple(value.name for value in graph.output),
+        any(node.op_type == "DequantizeLinear" for node in graph.node),
+        tuple(one.name for one in inputs if one.may_hold_a_shape and one.name in deciding),
+    )
+
+
+def _find_shape_sources(graph: onnx.GraphProto) -> set[str]:
+    """The tensors whose values go into a shape."""
+    found: set[str] = set()
+    for node in reversed(graph.node):
+        if node.op_type not in ("Shape", "Size") and found.intersection(node.output):
+            found.update(node.input)
+        slots = _SHAPE_SLOTS.get(node.op_type, ())
+        found.update(name for slot, name in enumerate(node.input) if slot in slots)
+    return found
 
 
 def _input(value: onnx.ValueInfoProto) -> Input:
@@ -94,7 +160,7 @@ def _input(value: onnx.ValueInfoProto) -> Input:
     except KeyError:
         raise BadModel(f"its input {value.name} is not a tensor") from None
     shape = tuple(size.dim_value if size.dim_value > 0 else None for size in tensor.shape.dim)
-    return Input(value.name, dtype, shape)
+    return Input(value.name, dtype, shape, tuple(size.dim_param for size in tensor.shape.dim))
 
 
 def _weights_file(source: Path | bytes, name: str) -> Path:

@@ -11,6 +11,7 @@ from trtstack.doctor.diagnosis import Copy, Destination
 from trtstack.doctor.finding import Finding, list_first
 from trtstack.doctor.hardware import Hardware
 from trtstack.doctor.libraries.versions import Version
+from trtstack.engines.fitting import loads_in, runs_on, spell_gpus
 from trtstack.engines.record import EngineRecord, read_record, record_path
 from trtstack.errors import BadInput
 from trtstack.files import sha256_file
@@ -62,7 +63,15 @@ def _check_tensorrt(record: EngineRecord, here: Sequence[Copy]) -> Iterator[_Rea
     copies = [copy for copy in here if copy.title.startswith("TensorRT")]
     if not copies:
         yield "error", f"{built}, and no TensorRT is installed here.", fix
-    fitting = [c for c in copies if c.title == title and not c.version.differs(wanted)]
+    fitting = [
+        copy
+        for copy in copies
+        if copy.title == title
+        and (
+            not copy.version.differs(wanted)
+            or loads_in(record, ".".join(map(str, copy.version.parts)))
+        )
+    ]
     for copy in copies:
         theirs = f"{copy.title} {copy.version} ({copy.path})"
         if copy not in fitting:
@@ -82,9 +91,12 @@ def _check_gpu(record: EngineRecord, hardware: Hardware) -> Iterator[_Reason]:
     ours = list_first([f"{gpu.name} (SM {gpu.sm})" for gpu in hardware.gpus])
     if not tied:
         yield from _check_rtx_gpu(record, hardware, ours)
+        if not any(runs_on(record, gpu.sm) for gpu in hardware.gpus):
+            message = f"was built for {spell_gpus(record)}, and this machine has {ours}."
+            yield "error", message, "Add its SM to `gpu_archs`, and build the engine again."
     elif built and built not in hardware.gpus:
         message = f"was built on {built.name} (SM {built.sm}), and this machine has {ours}. "
-        if any(gpu.sm == built.sm for gpu in hardware.gpus):
+        if any(runs_on(record, gpu.sm) for gpu in hardware.gpus):
             yield "warning", message + "It loads, but was tuned for another model.", f"{_REBUILD}."
         else:
             yield "error", message + "An engine is tied to its compute capability.", f"{_REBUILD}."

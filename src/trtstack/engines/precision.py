@@ -10,30 +10,31 @@ import graphlib
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+import ml_dtypes
 import numpy as np
 import onnx
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from trtstack.engines import onnx_file
-from trtstack.engines.onnx_file import BadModel
-from trtstack.engines.spec import Precision
+from trtstack.engines.onnx_file import BadModel, node_name
+from trtstack.manifest.engine_values import Precision
 
 DECODE = "@decode"
-_TYPES: dict[Precision, int] = {"fp32": TensorProto.FLOAT, "fp16": TensorProto.FLOAT16}
+_TYPES: dict[Precision, int] = {
+    "fp32": TensorProto.FLOAT,
+    "fp16": TensorProto.FLOAT16,
+    "bf16": TensorProto.BFLOAT16,
+}
 _FLOATS = {kind: precision for precision, kind in _TYPES.items()}
 _HEAVY = ("Conv", "ConvTranspose", "Gemm", "MatMul", "Einsum")
 _UNCHANGED = ("Constant", "QuantizeLinear", "DequantizeLinear", "If", "Loop", "Scan")
 _INLINE_LIMIT = 1 << 30  # One ONNX file holds 2 GiB, and widening doubles the weights.
 
 
-def _node_name(node: NodeProto) -> str:
-    return node.name or node.output[0]
-
-
 def matching_nodes(graph: onnx.GraphProto, pattern: str) -> list[str]:
     """The nodes that a glob names, or for DECODE, all with no convolution or product after them."""
     if pattern != DECODE:
-        names = map(_node_name, graph.node)
+        names = map(node_name, graph.node)
         return [name for name in names if name == pattern or fnmatch.fnmatchcase(name, pattern)]
     before_heavy: set[str] = set()
     tail = []
@@ -41,7 +42,7 @@ def matching_nodes(graph: onnx.GraphProto, pattern: str) -> list[str]:
         if node.op_type in _HEAVY or before_heavy.intersection(node.output):
             before_heavy.update(node.input)
         else:
-            tail.append(_node_name(node))
+            tail.append(node_name(node))
     return tail[::-1]
 
 
@@ -111,7 +112,7 @@ class _Conversion:
             varies = any(name in self.varying for name in _reads(node))
             if varies and node.op_type not in ("Shape", "Size"):
                 self.varying.update(node.output)
-            if wanted == TensorProto.FLOAT or _node_name(node) in keep_fp32:
+            if wanted == TensorProto.FLOAT or node_name(node) in keep_fp32:
                 self._retype(node, TensorProto.FLOAT)
             else:
                 self._retype(node, wanted if varies else None)
@@ -171,10 +172,9 @@ class _Conversion:
             new = name if kind == self.types[name] else f"{name}.{_FLOATS[kind]}"
             if name in self.constants:
                 dtype = helper.tensor_dtype_to_np_dtype(kind)
-                values, limit = numpy_helper.to_array(self.constants[name]), np.finfo(dtype).max
-                values = np.where(
-                    np.isinf(values), values, values.astype(np.float32).clip(-limit, limit)
-                )
+                values = numpy_helper.to_array(self.constants[name]).astype(np.float32)
+                limit = float(ml_dtypes.finfo(dtype).max)
+                values = np.where(np.isinf(values), values, values.clip(-limit, limit))
                 self.graph.initializer.append(numpy_helper.from_array(values.astype(dtype), new))
             else:
                 exact = next(iter(forms.values()))

@@ -35,6 +35,18 @@ class EngineRecord(BaseModel):
     """What was measured, so that a skipped engine keeps its row in the table."""
 
     @property
+    def flags(self) -> list[str]:
+        return [flag for flag in self._list_option("flags") if isinstance(flag, str)]
+
+    @property
+    def gpu_archs(self) -> list[int]:
+        """The SMs that TensorRT-RTX built it for. Its default engine has none."""
+        return [sm for sm in self._list_option("gpu_archs") if isinstance(sm, int)]
+
+    def _list_option(self, name: str) -> list[JsonValue]:
+        return found if isinstance(found := self.options.get(name), list) else []
+
+    @property
     def key(self) -> str:
         """The hash of all that the engine is built from. While it holds, the engine is current."""
         return input_key(self.model_dump(exclude={"format", "engine_sha256", "results"}))
@@ -44,8 +56,13 @@ def record_path(engine: Path) -> Path:
     return engine.with_name(f"{engine.name}.json")
 
 
+def spell_record(record: EngineRecord) -> str:
+    """The text of the file, which is also what an image holds."""
+    return record.model_dump_json(indent=2) + "\n"
+
+
 def write_record(engine: Path, record: EngineRecord) -> None:
-    write_file(record_path(engine), record.model_dump_json(indent=2) + "\n")
+    write_file(record_path(engine), spell_record(record))
 
 
 def read_record(engine: Path) -> EngineRecord | None:

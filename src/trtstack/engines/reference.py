@@ -3,9 +3,10 @@
 import math
 import statistics
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,12 @@ from trtstack.errors import BadInput
 from trtstack.jobs.results import RUN_AGAIN, Output, StepResult
 
 Floats = NDArray[np.float64]
+Batch = TypeVar("Batch")
 _CPU_RUNS, _CPU_SECONDS = 20, 2.0
+
+
+class NoReference(BadModel):
+    """There is nothing to compare an engine's outputs with. That is no fault of the engine's."""
 
 
 @dataclass(frozen=True)
@@ -55,22 +61,30 @@ def compare(
     model: OnnxFile, batches: Batches, step: StepResult, folder: Path
 ) -> tuple[list[Pair], float]:
     """Pair each output with ONNX Runtime's, and give its time in ms. Raises BadModel."""
-    if not 0 < step.batches <= min(map(len, batches.values()), default=1):
-        raise BadInput(f"the results in {folder} are damaged", RUN_AGAIN)
-    feeds = [
-        {name: data[index, ...] for name, data in batches.items()} for index in range(step.batches)
-    ]
-    expected, cpu_ms = _run(model, feeds)
-    outputs = {output.name: output for output in step.outputs}
-    pairs = []
-    for name, wanted in expected.items():
-        if name not in outputs:
-            raise BadModel(f"the engine has no output {name}")
-        found = _read(folder, outputs[name], step.batches)
-        if found.squeeze().shape != wanted.squeeze().shape:
-            raise BadModel(f"{name} has the shape {found.shape[1:]}, not {wanted.shape[1:]}")
-        pairs.append(Pair(name, found.reshape(wanted.shape), wanted))
+    indexes = take_done(range(min(map(len, batches.values()), default=1)), step, folder)
+    feeds = [{name: data[index, ...] for name, data in batches.items()} for index in indexes]
+    answers, cpu_ms = run_on_cpu(model, feeds)
+    pairs = [pair_up(name, [one[name] for one in answers], step, folder) for name in answers[0]]
     return pairs, cpu_ms
+
+
+def take_done(batches: Sequence[Batch], step: StepResult, folder: Path) -> Sequence[Batch]:
+    """The batches that a step has run. trtexec may leave out the last."""
+    if not 0 < step.batches <= len(batches):
+        raise BadInput(f"the results in {folder} are damaged", RUN_AGAIN)
+    return batches[: step.batches]
+
+
+def pair_up(name: str, expected: Sequence[NDArray[Any]], step: StepResult, folder: Path) -> Pair:
+    """Pair an output of a step with the values that are expected of each of its batches."""
+    if not (output := next((one for one in step.outputs if one.name == name), None)):
+        raise BadModel(f"the engine has no output {name}")
+    found = _read(folder, output, step.batches)
+    for one in expected:
+        if one.squeeze().shape != found[0].squeeze().shape:
+            raise BadModel(f"{name} has the shape {found.shape[1:]}, not {one.shape}")
+    wanted = np.array(expected, np.float64)
+    return Pair(name, found.reshape(wanted.shape), wanted)
 
 
 def _read(folder: Path, output: Output, batches: int) -> Floats:
@@ -82,7 +96,8 @@ def _read(folder: Path, output: Output, batches: int) -> Floats:
         return np.fromfile(path, output.dtype).reshape(shape).astype(np.float64)
 
 
-def _run(model: OnnxFile, feeds: list[dict[str, Any]]) -> tuple[dict[str, Floats], float]:
+def run_on_cpu(model: OnnxFile, feeds: Sequence[Batches]) -> tuple[list[Batches], float]:
+    """ONNX Runtime's outputs for each feed, and its time for the first in ms."""
     import onnxruntime  # noqa: PLC0415 (onnxruntime)
 
     options = onnxruntime.SessionOptions()
@@ -92,14 +107,12 @@ def _run(model: OnnxFile, feeds: list[dict[str, Any]]) -> tuple[dict[str, Floats
         session = onnxruntime.InferenceSession(source, options, ["CPUExecutionProvider"])
         runs = [session.run(None, feed) for feed in feeds]
     except Exception as error:  # Its error classes share no base of their own.
-        raise BadModel(f"ONNX Runtime cannot run the model: {str(error).strip()}") from None
+        raise NoReference(f"ONNX Runtime cannot run the model: {str(error).strip()}") from None
     times: list[float] = []
     while len(times) < _CPU_RUNS and sum(times) < _CPU_SECONDS:
         started = time.perf_counter()
         session.run(None, feeds[0])
         times.append(time.perf_counter() - started)
-    expected = {
-        output.name: np.array([run[index] for run in runs], np.float64)
-        for index, output in enumerate(session.get_outputs())
-    }
-    return expected, statistics.median(times) * 1000
+    names = [output.name for output in session.get_outputs()]
+    answers = [dict(zip(names, map(np.asarray, run), strict=True)) for run in runs]
+    return answers, statistics.median(times) * 1000

@@ -1,24 +1,27 @@
-"""BuildSpec, the one description of how an engine is built, and how its shapes are written."""
+"""BuildSpec, the one description of how an engine is built, and the syntax of `--shapes`."""
 
-import math
 import re
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-Precision = Literal["fp32", "fp16"]
-Shape = tuple[int, ...]
-Profile = tuple[Shape, Shape, Shape]
-"""The smallest, the usual and the largest shape of a dynamic input."""
+from trtstack.manifest.engine_values import (
+    LEAST_WORKSPACE,
+    MOST_WORKSPACE,
+    SHAPE,
+    Precision,
+    Profile,
+    Range,
+    Tolerance,
+    shape_range,
+    spell_shape,
+)
+from trtstack.manifest.model import Engine
 
-PRECISIONS: tuple[Precision, ...] = get_args(Precision)
-LEAST_WORKSPACE, MOST_WORKSPACE = 1 << 20, 1 << 40
-_MOST_VALUES = 2**31 - 1
-_SHAPE = r"\d+(?:\s*[xX×]\s*\d+)*"
 _KEY = r"(?:(.+?\.onnx):)?(.+)"
 # An input's name may hold a colon, as TensorFlow's do, so the shapes follow the last mark.
-_FLAG = re.compile(rf"{_KEY}[=:]\s*({_SHAPE}(?:\s*,\s*{_SHAPE})*)", re.IGNORECASE)
+_FLAG = re.compile(rf"{_KEY}[=:]\s*({SHAPE}(?:\s*,\s*{SHAPE})*)", re.IGNORECASE)
 
 
 class BuildSpec(BaseModel):
@@ -34,11 +37,32 @@ class BuildSpec(BaseModel):
     """None leaves each model as it is."""
     keep_fp32: tuple[str, ...] = ()
     """Nodes, by name or glob."""
-    shapes: dict[str, Profile] = {}
-    """By `INPUT`, or by `MODEL.onnx:INPUT` for one model of several."""
+    shapes: Profile = {}
+    """By a dimension's name, by `INPUT`, or by `MODEL.onnx:NAME` for one model of several."""
+    more_shapes: tuple[Profile, ...] = ()
+    """The profiles after the first."""
     workspace: int | None = Field(default=None, ge=LEAST_WORKSPACE, le=MOST_WORKSPACE)
+    flags: tuple[str, ...] = ()
+    gpu_archs: tuple[int, ...] = ()
+    """The SMs that TensorRT-RTX builds for. None gives its default engine."""
+    calibration: str | None = None
+    """The hash of the inputs, where they decide how the model is quantised."""
     plugins: tuple[Path, ...] = Field(default=(), exclude=True)
     """Steps and records hold these apart from the options, with the stack's own."""
+    inputs: Path | None = Field(default=None, exclude=True)
+    """This and the next judge an engine, and do not change it."""
+    max_error: Tolerance | None = Field(default=None, exclude=True)
+
+    @classmethod
+    def of(cls, entry: Engine) -> Self:
+        """The options of a manifest's entry. Each key fills the field of its name."""
+        given = {name: value for name, value in entry if name in cls.model_fields}
+        first, *more = entry.shapes or [{}]
+        return cls.model_validate(given | {"shapes": first, "more_shapes": more})
+
+    @property
+    def profiles(self) -> tuple[Profile, ...]:
+        return self.shapes, *self.more_shapes
 
     def step_options(self) -> dict[str, Any]:
         options = self._dump(always=("shapes", "workspace", "keep_fp32"))
@@ -48,8 +72,11 @@ class BuildSpec(BaseModel):
 
     def record_options(self) -> dict[str, Any]:
         options = self._dump(always=("precision", "keep_fp32", "shapes", "workspace"))
-        shapes = {name: [*map(spell_shape, profile)] for name, profile in self.shapes.items()}
-        return options | {"shapes": shapes}
+        first, *more = (
+            {name: [*map(spell_shape, three)] for name, three in profile.items()}
+            for profile in self.profiles
+        )
+        return options | {"shapes": first} | ({"more_shapes": more} if more else {})
 
     def _dump(self, always: tuple[str, ...]) -> dict[str, Any]:
         values = self.model_dump(mode="json")
@@ -57,33 +84,19 @@ class BuildSpec(BaseModel):
         return {name: values[name] for name in always} | chosen
 
 
-def spell_shape(shape: tuple[int | None, ...]) -> str:
-    return "x".join("?" if size is None else str(size) for size in shape)
-
-
 def split_shapes_key(key: str) -> tuple[str | None, str]:
-    """The model, if the key names one, and the input."""
+    """The model, if the key names one, and the input or the dimension."""
     found = re.fullmatch(_KEY, key, re.IGNORECASE)
     return (found[1], found[2]) if found else (None, key)
 
 
-def parse_shapes(text: str) -> tuple[str, Profile]:
-    """Read an item of `shapes` from `[MODEL.onnx:]INPUT=MIN,OPT,MAX`, or one shape for all."""
+def parse_shapes(text: str) -> tuple[str, Range]:
+    """Read an item of `shapes` from `[MODEL.onnx:]NAME=MIN,OPT,MAX`, or one shape for all."""
     found = _FLAG.fullmatch(text.strip())
-    if not found or re.search(rf"[=:]{_SHAPE},|[=:]\d+(x\d+)+$", found[2]):
+    if not found or re.search(rf"[=:]{SHAPE},|[=:]\d+(x\d+)+$", found[2]):
         raise ValueError(
             f"{text!r} is not INPUT=MIN,OPT,MAX, as in images=1x3x640x640,4x3x640x640,8x3x640x640; "
             "repeat the flag for each input"
         )
-    shapes = [tuple(map(int, re.findall(r"\d+", shape))) for shape in found[3].split(",")]
-    if len(shapes) not in (1, 3):
-        raise ValueError(f"{text!r} has {len(shapes)} shapes; give one, or min, opt and max")
-    smallest, usual, largest = shapes * (3 // len(shapes))
-    if not len(smallest) == len(usual) == len(largest):
-        raise ValueError(f"the shapes in {text!r} differ in their number of dimensions")
-    if not all(a <= b <= c and b for a, b, c in zip(smallest, usual, largest, strict=True)):
-        raise ValueError(f"in {text!r}, each dimension needs min <= opt <= max, and opt above 0")
-    if math.prod(largest) > _MOST_VALUES:
-        raise ValueError(f"{text!r} is too large: an input holds up to {_MOST_VALUES:,} values")
     model = found[1].replace("\\", "/") + ":" if found[1] else ""
-    return model + found[2].strip(), (smallest, usual, largest)
+    return model + found[2].strip(), shape_range(found[3])

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from trtstack import versioned_json
 from trtstack.errors import Failed
 from trtstack.files import input_key, write_file
+from trtstack.image.engines.layers import name_layer
 from trtstack.image.plan import ImagePlan
 from trtstack.image.steps import PackedStep
 from trtstack.layers import metadata
@@ -19,6 +20,7 @@ FILE_NAME = ".trtstack-inputs.json"
 _FORMAT = 1
 _AGAIN = "Export the stack again."
 _SHOWN = 8
+_ENGINE = "the engine "
 
 
 class _Contents(BaseModel):
@@ -48,9 +50,10 @@ def write(plan: ImagePlan, folder: Path) -> None:
     write_file(folder / FILE_NAME, inputs.model_dump_json(indent=1) + "\n")
 
 
-def require_fresh(plan: ImagePlan, prefix: Path) -> None:
+def require_fresh(plan: ImagePlan, prefix: Path, but_engines: bool = False) -> None:
     """Refuse an export that differs from the one that `export` would write now."""
-    if not (reasons := [*_compare_contents(plan, prefix)] or [*_compare_inputs(plan, prefix)]):
+    reasons = [*_compare_contents(plan, prefix)] or [*_compare_inputs(plan, prefix, but_engines)]
+    if not reasons:
         return
     more = [f"and {len(reasons) - _SHOWN} more"] if len(reasons) > _SHOWN else []
     raise Failed(
@@ -75,11 +78,12 @@ def _compare_contents(plan: ImagePlan, prefix: Path) -> Iterator[str]:
     yield from _compare(has, {name: pin or has.get(name) for name, pin in wanted.pins().items()})
 
 
-def _compare_inputs(plan: ImagePlan, prefix: Path) -> Iterator[str]:
+def _compare_inputs(plan: ImagePlan, prefix: Path, but_engines: bool) -> Iterator[str]:
     target = plan.target
     if (path := prefix / FILE_NAME).is_file():
         found = versioned_json.parse(path.read_bytes(), path, _Inputs, _FORMAT, _AGAIN)
-        yield from _compare(found.keys, _list_keys(plan))
+        has = {k: v for k, v in found.keys.items() if not (but_engines and k.startswith(_ENGINE))}
+        yield from _compare(has, _list_keys(plan))
     elif keys := [key for key in ("files", "builds", "oss", "env") if getattr(target, key)]:
         said = "%s is from an earlier release, and does not say if it has today's `%s`. %s"
         log.warning(said, prefix, "`, `".join(keys), _AGAIN)
@@ -97,9 +101,11 @@ def _compare(found: Mapping[str, str | None], wanted: Mapping[str, str | None]) 
 
 def _list_keys(plan: ImagePlan) -> dict[str, str]:
     """Hash the inputs of each layer that an export has, and of its activation script."""
-    keys = {}
+    keys, engines = {}, {name_layer(entry): entry.name for entry in plan.target.engines}
     for step in plan.steps:
-        if not isinstance(step, PackedStep):
+        if step.stage == "top" and step.name in engines:
+            keys[f"{_ENGINE}`{engines[step.name]}`"] = step.key
+        elif not isinstance(step, PackedStep):
             keys[f"the build `{step.name}`"] = step.key
         elif step.name != "metadata" and (recipe := step.recipe.for_export()).parts:
             keys[f"the layer `{step.name}`"] = recipe.key

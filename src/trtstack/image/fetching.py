@@ -3,7 +3,9 @@
 import sys
 from pathlib import Path
 
+from trtstack.engines import declared
 from trtstack.fetch import programs
+from trtstack.image.engines import pins
 from trtstack.image.plan import ImagePlan
 from trtstack.lock import sources
 from trtstack.lock.pins import Source
@@ -14,6 +16,7 @@ from trtstack.store.store import Store
 
 def require_missing(plan: ImagePlan, store: Store) -> None:
     """Check the base, and the sources of the layers that no store or shared cache has."""
+    _gather_engines(plan, store)
     missing = (step for step in plan.steps if not store.recall(step.key, shared=True))
     wanted = [source for step in missing for source in step.sources(store)]
     sources.require([*filter(None, [plan.lock.base]), *wanted], store)
@@ -24,8 +27,15 @@ def require_all(plan: ImagePlan, store: Store, with_base: bool) -> list[Source]:
     with_base = with_base and not plan.target.system.built_by_docker
     wanted = [source for source in plan.lock.sources() if with_base or source != plan.lock.base]
     wanted += [download for build in plan.builds for download in needed_downloads(build, store)]
+    wanted += [one for entry in plan.target.engines for one in declared.list_downloads(entry)]
+    _gather_engines(plan, store)
     sources.require(wanted, store)
     return wanted
+
+
+def _gather_engines(plan: ImagePlan, store: Store) -> None:
+    for pin in plan.lock.engines:
+        pins.gather(pin, store)
 
 
 def fetch_all(plan: ImagePlan, store: Store) -> None:

@@ -4,7 +4,8 @@ import hashlib
 import logging
 import posixpath
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -37,6 +38,13 @@ class ImagePlan:
     @cached_property
     def steps(self) -> list[Step]:
         return list_steps(self.layers, self.folder)
+
+    def without_engines(self, names: Collection[str] | None = None) -> "ImagePlan":
+        """The plan of the image in which engines are built: without these, or without any."""
+        left = tuple(one for one in self.target.engines if names and one.name not in names)
+        pins = tuple(pin for pin in self.lock.engines if names and pin.name not in names)
+        target = self.target.model_copy(update={"engines": left})
+        return ImagePlan(self.stack, target, replace(self.lock, engines=pins))
 
     def stage(self, name: Stage) -> list[Step]:
         return [step for step in self.steps if step.stage == name]

@@ -2,16 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import BinaryIO, ClassVar, Literal
 
+from trtstack.engines import declared
+from trtstack.image.engines import layers as engine_layers
+from trtstack.image.engines import pins
 from trtstack.layers import metadata, packing
+from trtstack.layers.entries import changed
 from trtstack.layers.files import own_files
 from trtstack.layers.plan import LayerPlan
 from trtstack.layers.recipe import Recipe, Workbench
 from trtstack.lock.pins import GitPin, Source
+from trtstack.manifest.model import Engine
 from trtstack.oci.image import Layer
 from trtstack.source import sdist
 from trtstack.source.compile import compile_layer, layer_key
@@ -124,23 +129,75 @@ class CompiledStep(Step):
         return bool(store.recall(self.key, shared=True))
 
 
+@dataclass(frozen=True, eq=False)
+class EngineStep(Step):
+    """An engine that every machine builds to the same bytes, in the layers below it."""
+
+    entry: Engine
+    layers: LayerPlan
+    plugins: tuple[Step, ...]
+    reads_below: ClassVar[bool] = True
+
+    @cached_property
+    def key(self) -> str:
+        return engine_layers.hash_inputs(self.entry, self.layers, [one.key for one in self.plugins])
+
+    def sources(self, store: Store) -> list[Source]:
+        return [*declared.list_downloads(self.entry)]
+
+    def make(self, workbench: Workbench, below: Sequence[Layer]) -> Layer:
+        stack = [layer for layer in below if layer.name not in self._other_engines]
+
+        def build(out: BinaryIO) -> None:
+            engine_layers.build(self.entry, self.layers, workbench, stack, out)
+            if self.key != replace(self).key:
+                raise changed(Path(self.entry.model.url))
+
+        return workbench.store.remember(self.key, build, shared=True).as_layer(self.name)
+
+    @property
+    def _other_engines(self) -> list[str]:
+        return [*map(engine_layers.name_layer, self.layers.target.engines)]
+
+    def is_at_hand(self, store: Store) -> bool:
+        return bool(store.recall(self.key, shared=True))
+
+
+def _engine_step(entry: Engine, layers: LayerPlan, compiled: Sequence[Step]) -> Step:
+    target, lock = layers.target, layers.lock
+    name, holds = engine_layers.name_layer(entry), (target.system.path(declared.place_of(entry)),)
+    if declared.is_pinned(entry, target, lock):
+        write = partial(engine_layers.write_pinned_recipe, entry, layers)
+        return PackedStep(name, holds, "top", write)
+    names = [build.name for build in pins.list_plugin_builds(target, lock)]
+    plugins = tuple(step for step in compiled if step.name in names)
+    return EngineStep(name, holds, "top", entry, layers, plugins)
+
+
 def list_steps(layers: LayerPlan, log_folder: Path) -> list[Step]:
     """The steps of a target's image, from the lowest layer up."""
     target, lock = layers.target, layers.lock
     files = own_files.OwnFiles(target, lock)
+    compiled = [
+        CompiledStep(build.name, build.holds, "compiled", build, layers, log_folder)
+        for build in source_builds(target, lock)
+    ]
+
+    def write_metadata() -> Recipe:
+        models = {entry.name: declared.hash_model(entry) for entry in target.engines}
+        engines = {name: {"model_sha256": sha256} for name, sha256 in models.items()}
+        return layers.recipe("metadata", *metadata.parts(target, lock, layers.search, engines))
 
     steps = [
         *(packed_step(recipe) for recipe in layers.shipped),
-        *(
-            CompiledStep(build.name, build.holds, "compiled", build, layers, log_folder)
-            for build in source_builds(target, lock)
-        ),
+        *compiled,
         PackedStep(
             "sdists",
             sdist.holds(lock),
             "top",
             lambda: layers.recipe("sdists", sdist.part(layers, log_folder)),
         ),
+        *(_engine_step(entry, layers, compiled) for entry in target.engines),
         FilesStep(
             "files",
             own_files.holds(target),
@@ -154,7 +211,7 @@ def list_steps(layers: LayerPlan, log_folder: Path) -> list[Step]:
             "metadata",
             metadata.holds(target),
             "top",
-            lambda: layers.recipe("metadata", *metadata.parts(target, lock, layers.search)),
+            write_metadata,
             from_workspace=True,
         ),
     ]

@@ -13,11 +13,13 @@ from trtstack.jobs.results import Results, StepResult, read_results
 from trtstack.jobs.runner.job import RunningJob, Stop
 from trtstack.jobs.runner.main import RESULTS
 from trtstack.process import Completed, children
-from trtstack.sandbox.model import Invocation, Mount, NoSandbox, Sandbox, warn_once
+from trtstack.sandbox.model import Invocation, Mount, NoSandbox, Refusal, Sandbox, warn_once
+
+_HIDDEN = Refusal("this step is given none, so that every machine makes the same bytes")
 
 
 @contextmanager
-def run_job(job: Job, label: str) -> Iterator[Results]:
+def run_job(job: Job, label: str, with_gpu: bool = True) -> Iterator[Results]:
     """Run the job and yield its results, whose files last until the block ends."""
     built = job.built
     with built.store.scratch() as scratch:
@@ -29,7 +31,7 @@ def run_job(job: Job, label: str) -> Iterator[Results]:
         job.write(folder, built.store.link)
         try:
             with built.sandbox() as sandbox, progress.track(label, "steps") as update:
-                done = _run(job, sandbox, folder, results, update)
+                done = _run(job, sandbox, folder, results, update, with_gpu)
             detail = f"the runner did not start\n{done.tail(5)}"
             unstarted = StepResult(status="failed", detail=detail)
         except NoSandbox as error:
@@ -43,7 +45,7 @@ def run_job(job: Job, label: str) -> Iterator[Results]:
 
 
 def _run(
-    job: Job, sandbox: Sandbox, folder: Path, results: Path, update: progress.Update
+    job: Job, sandbox: Sandbox, folder: Path, results: Path, update: progress.Update, gpu: bool
 ) -> Completed:
     built, system = job.built, job.built.target.system
     mounts = [
@@ -53,7 +55,7 @@ def _run(
     seen_job, seen_results = map(sandbox.place, mounts)
     root = built.root(sandbox)
     python = system.path(f"env/{system.python}", root)
-    refusal = sandbox.gpu_refusal()
+    refusal = sandbox.gpu_refusal() if gpu else _HIDDEN
 
     if built.has_runner_python:
         ended, total = itertools.count(1), len(job.steps)
@@ -63,14 +65,14 @@ def _run(
 
         argv = [python, system.path(START_FILE, seen_job), seen_results]
         argv += ["--no-gpu", refusal.reason] if refusal else []
-        return sandbox.run(Invocation(argv, mounts, gpu=True, on_line=count))
+        return sandbox.run(Invocation(argv, mounts, gpu=gpu, on_line=count))
 
     def launch(argv: Sequence[str], workdir: str | None) -> tuple[int, str]:
         mark, timeout = children.new_mark(), job.document["step_timeout"]
         env = {children.MARK: mark}
         try:
             done = sandbox.run(
-                Invocation(argv, mounts, env=env, workdir=workdir, gpu=True, timeout=timeout)
+                Invocation(argv, mounts, env=env, workdir=workdir, gpu=gpu, timeout=timeout)
             )
         except Failed as error:
             raise Stop(error.message) from None

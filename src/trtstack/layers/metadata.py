@@ -1,6 +1,7 @@
 """The last layer: what the image holds, for people and tools that have only the image."""
 
 import json
+from collections.abc import Mapping
 
 from trtstack.layers.entries import Entry, text_entry
 from trtstack.layers.files.own_files import HOME
@@ -20,12 +21,16 @@ def holds(target: Target) -> tuple[str, ...]:
     return (target.system.path(FILE_NAME),)
 
 
-def parts(target: Target, lock: Lock, search: Search) -> list[Part]:
+def parts(
+    target: Target, lock: Lock, search: Search, engines: Mapping[str, object] | None = None
+) -> list[Part]:
     listed = [inventory.part(target, lock)] if notices.are_kept(lock) else []
-    return [part(target, lock, search), *listed]
+    return [part(target, lock, search, engines), *listed]
 
 
-def part(target: Target, lock: Lock, search: Search) -> Part:
+def part(
+    target: Target, lock: Lock, search: Search, engines: Mapping[str, object] | None = None
+) -> Part:
     wheels = [*lock.wheels, *(sdist.source for sdist in lock.sdists)]
     document = {
         "format": FORMAT,
@@ -39,6 +44,7 @@ def part(target: Target, lock: Lock, search: Search) -> Part:
         "wheels": {wheel.file: wheel.sha256 for wheel in wheels if not wheel.build_only},
         "archives": {pin.file: pin.sha256 for pin in lock.archives if not pin.build_only},
         "commits": {pin.name: pin.commit for pin in lock.commits},
+        **({"engines": engines} if engines else {}),
     }
     top = target.system.top
     entries = [

@@ -10,7 +10,7 @@ from trtstack.errors import BadInput, Failed, Unreachable
 from trtstack.lock import formats, local_files, lockfiles
 from trtstack.lock.image_formats import NEWEST
 from trtstack.lock.model import Lock, Record
-from trtstack.lock.pins import base_pin, is_upstream
+from trtstack.lock.pins import EnginePin, base_pin, is_upstream
 from trtstack.lock.soundness.judging import list_faults, mend
 from trtstack.lock.soundness.seals import sealed
 from trtstack.lock.staleness import differences
@@ -77,9 +77,9 @@ def ensure(
     own = target.base == written.base
     lock = record.lock if own else _on_base(record.lock, target.base)
     needed = lock if needs_base or target.from_base else replace(lock, base=None)
-    if not needed.pending():
+    if not needed.pending_sources():
         return lock
-    if locked and (pins := (needed if own else replace(lock, base=None)).pending()):
+    if locked and (pins := (needed if own else replace(lock, base=None)).pending_sources()):
         raise Failed(
             f"--locked refuses pending pins: {', '.join(map(str, pins))}",
             f"Run `trtstack lock --stack {stack.name}` where they can be reached, or after "
@@ -130,6 +130,17 @@ def relock(stack: Stack, target: Target, store: "Store", update: bool = False) -
     return lock
 
 
+def write_engines(stack: Stack, target: Target, lock: Lock, pins: tuple[EnginePin, ...]) -> Lock:
+    """Put these engine pins in the lock's files, and return `lock` with them."""
+    written = _as_written(stack, target)
+    found = state(stack, written)
+    if not found.record:
+        raise unfit(stack, written, found)
+    changed = replace(found.record.lock, engines=pins)
+    lockfiles.write(stack, written, replace(found.record, lock=changed))
+    return replace(lock, engines=pins)
+
+
 def _as_written(stack: Stack, target: Target) -> Target:
     """The target without --base."""
     base = next((t.base for t in stack.targets if t.name == target.name), target.base)
@@ -158,26 +169,31 @@ def unfit(stack: Stack, target: Target, found: State) -> Failed:
 def _renew(
     stack: Stack, target: Target, own: Record | None, store: "Store", update: bool = False
 ) -> Record:
-    """Lock again from the target's own pins and in their format, or else from an ancestor's."""
+    """Lock again from the target's own pins and in their format, or else from a relative's."""
     from trtstack.lock.derive import derive  # noqa: PLC0415 (rattler and uv)
     from trtstack.lock.held_back import warn_of_held_back  # noqa: PLC0415 (rattler and uv)
 
     image_format = NEWEST if update else lockfiles.image_format(stack, target)
-    seed = None if update else own or next(_inherited(stack, target), None)
+    seed = None if update else own or next(_list_relatives(stack, target), None)
     seed = seed and mend(replace(seed, lock=local_files.locate(seed.lock, target)), target)
     record = derive(target, seed, store)
     if seed:
         warn_of_held_back(stack.name, target, seed, record, store)
     lock = replace(local_files.locate(record.lock, target), image_format=image_format)
-    return sealed(replace(record, lock=lock))
+    return sealed(replace(record, lock=replace(lock, engines=own.lock.engines if own else ())))
 
 
-def _inherited(stack: Stack, target: Target) -> Iterator[Record]:
-    """The ancestors' locks for this platform, nearest first."""
-    while stack.parent:
-        stack = stack.parent
-        fitting = [t for t in stack.targets if t.platform == target.platform]
-        for other in sorted(fitting, key=lambda t: t.name != target.name):
-            with suppress(BadInput):
-                if record := state(stack, other).record:
-                    yield record
+def _list_relatives(stack: Stack, target: Target) -> Iterator[Record]:
+    """The other locks for this platform: the parent's namesake, siblings, and then ancestors."""
+    relatives = [(stack, other) for other in stack.targets if other.name != target.name]
+    above = stack
+    while above.parent:
+        above = above.parent
+        relatives += [
+            (above, t) for t in sorted(above.targets, key=lambda t: t.name != target.name)
+        ]
+    relatives.sort(key=lambda pair: pair[0] is not stack.parent or pair[1].name != target.name)
+    for owner, other in relatives:
+        with suppress(BadInput):
+            if other.platform == target.platform and (record := state(owner, other).record):
+                yield record

@@ -4,10 +4,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from trtstack.lock.pins import ArchivePin, BasePin, CondaPackage, GitPin, Pin, Sdist, Source, Wheel
+from trtstack.lock.pins import (
+    ArchivePin,
+    BasePin,
+    CondaPackage,
+    EnginePin,
+    GitPin,
+    Pin,
+    Sdist,
+    Source,
+    Wheel,
+)
 from trtstack.platforms import PlatformName
 
-_PIN_FIELDS = ("archives", "commits", "conda", "wheels", "sdists", "base")
+_PIN_FIELDS = ("archives", "commits", "conda", "wheels", "sdists", "base", "engines")
 
 Provider = Literal["conda", "pip", "archive", "base"]
 Asked = dict[str, str | list[str]]
@@ -27,6 +37,8 @@ class Lock:
     """None for `scratch`."""
     image_format: int = 1
     """How it is packed: see `image_formats`."""
+    engines: tuple[EnginePin, ...] = ()
+    """Kept true by `image.engines.pins`, and carried over when the rest is locked again."""
 
     def pins(self) -> Iterator[Pin]:
         """Every locked input. Whatever has to see them all loops over this."""
@@ -61,6 +73,10 @@ class Lock:
 
     def pending(self) -> list[Pin]:
         return [pin for pin in self.pins() if pin.is_pending]
+
+    def pending_sources(self) -> list[Pin]:
+        """The pending pins that a look at their sources can fill."""
+        return [pin for pin in self.pending() if pin.sources]
 
     def sources(self) -> list[Source]:
         """All that a build fetches, but for what source builds ask for on demand."""

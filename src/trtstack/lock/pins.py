@@ -42,6 +42,8 @@ class Ingredient:
     origin: "Pin | Path | None" = None
     """The package or the local source that declares its licence."""
     cpe: str | None = None
+    is_model: bool = False
+    """Whether it is a model or an engine."""
 
 
 class Pin(Protocol):
@@ -262,6 +264,48 @@ class BasePin(Pin):
             purl_name=name,
             origin=self,
         )
+
+
+@dataclass(frozen=True)
+class EnginePin(Pin):
+    """An engine that cannot be made again. A build fills its hash, and no download can."""
+
+    name: str
+    model: str
+    """The ONNX file's name."""
+    model_sha256: str
+    key: str
+    """The hash of its model, options, plugins' sources and TensorRT."""
+    sha256: str | None = None
+    gpu: str | None = None
+    sm: int | None = None
+    plugins: dict[str, str] = field(default_factory=dict)
+    """The sha256 of each library that was loaded, by its file's name."""
+    pending_field: ClassVar[str | None] = "sha256"
+
+    def __str__(self) -> str:
+        return f"the engine {self.name}"
+
+    @property
+    def download(self) -> Download:
+        return Download(f"{self.name}.engine", self.sha256)
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return (self.download,) if self.sha256 else ()
+
+    def rows(self, platform: PlatformName) -> Iterator[Row]:
+        version = _short(self.sha256) + (f" on {self.gpu}" if self.gpu else "")
+        yield Row("engine", self.name, (version, _short(self.model_sha256), _short(self.key)))
+
+    def ingredients(self) -> Iterator[Ingredient]:
+        yield model_file(f"{self.name}.engine", self.sha256)
+
+
+def model_file(name: str, sha256: str | None, url: str | None = None) -> Ingredient:
+    """An engine, or the model that it is built from."""
+    qualifiers = {"checksum": sha256 and f"sha256:{sha256}", "download_url": _public(url)}
+    return Ingredient(name, None, "generic", qualifiers, {"sha256": sha256}, is_model=True)
 
 
 def glibc_of(sysroot: CondaPackage) -> Ingredient:

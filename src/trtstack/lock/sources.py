@@ -62,11 +62,11 @@ def fill_pending(lock: Lock, store: Store, fresh: bool = False) -> tuple[Lock, l
         except Unreachable as error:
             return error
 
-    pending = lock.pending()
+    pending = lock.pending_sources()
     results = dict(zip(pending, Pool(_PARALLEL).map(attempt, pending), strict=True))
 
     def fill(pin: Pin) -> Pin:
-        if not pin.is_pending or not isinstance(value := results[pin], str):
+        if pin not in pending or not isinstance(value := results[pin], str):
             return pin
         log.info("pinned %s to %s", pin, value)
         return pin.filled(value)

@@ -34,9 +34,9 @@ class Fault(ValueError):
         self.value = value
 
 
-def nearest(word: str, choices: Iterable[str]) -> str | None:
+def nearest(word: str, choices: Iterable[str], likeness: float = 0.65) -> str | None:
     by_lower = {choice.lower(): choice for choice in choices}
-    close = difflib.get_close_matches(word.lower()[:100], by_lower, 1, 0.65)
+    close = difflib.get_close_matches(word.lower()[:100], by_lower, 1, likeness)
     return by_lower[close[0]] if close else None
 
 

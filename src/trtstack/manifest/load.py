@@ -112,7 +112,7 @@ def _load(
 
     targets, descriptions = [], {}
     for target_name, keys in _target_tables(table, "extends" in own):
-        problems += _repeats(keys)
+        problems += [*_repeats(keys), *_engine_faults(keys)]
         try:
             targets.append(target := _target(name, target_name, keys, quotes))
             described = _target(name, target_name, _own_description(own, target_name), quotes)
@@ -222,13 +222,25 @@ def _only(table: Table, keys: tuple[str, ...]) -> Table:
 
 def _repeats(keys: Table) -> Iterator[str]:
     """Faults for names given twice: a solver keeps only the last, and folders share <root>."""
-    for group in (("conda",), ("archives", "builds")):
+    for group in (("conda",), ("archives", "builds"), ("engines",)):
         seen = set()
         for key in group:
             for entry in keys[key] if isinstance(keys.get(key), Items) else ():
                 if (name := entry_name(key, entry)) in seen and name:
                     yield f"{entry.at}: {key}: `{name}` is given twice; join or rename the entries"
                 seen.add(name)
+
+
+def _engine_faults(keys: Table) -> Iterator[str]:
+    """Faults in what `engines` needs of the other keys."""
+    if not isinstance(engines := keys.get("engines"), Items) or not engines:
+        return
+    if "tensorrt" not in keys:
+        yield f"{engines.at}: engines: they need `tensorrt`; add it, or write `engines: null`"
+    for key in ("archives", "builds"):
+        for entry in keys[key] if isinstance(keys.get(key), Items) else ():
+            if entry_name(key, entry) == "engines":
+                yield f"{entry.at}: {key}: the key `engines` takes <root>/engines; rename this"
 
 
 def _target(stack: str, name: str, keys: Table, quotes: QuoteReading) -> Target:

@@ -11,7 +11,8 @@ from trtstack.manifest import values
 from trtstack.manifest.faults import Fault
 from trtstack.manifest.yamlfile import Items, Table, Text
 
-NAMED_LISTS = ("conda", "pip", "archives", "builds")
+_MERGED_BY_KEY = ("archives", "builds", "engines")
+NAMED_LISTS = ("conda", "pip", *_MERGED_BY_KEY)
 _VERSIONED = ("cuda", "cudnn", "tensorrt")
 
 
@@ -74,7 +75,7 @@ def _as_items(value: Any) -> Any:
 
 
 def _merge_named(key: str, under: Items, over: Items) -> Items:
-    """Merge lists by name. An entry replaces its namesake, but archives and builds merge by key."""
+    """Merge lists by name. A package replaces its namesake, and other entries merge by key."""
     newer: dict[str, list[Any]] = {}
     for entry in over:
         newer.setdefault(entry_name(key, entry), []).append(entry)
@@ -86,7 +87,7 @@ def _merge_named(key: str, under: Items, over: Items) -> Items:
             merged.append(old)
             continue
         for entry in newer.pop(name, []):
-            deep = key in ("archives", "builds") and not (_removes(old) or _removes(entry))
+            deep = key in _MERGED_BY_KEY and not (_removes(old) or _removes(entry))
             merged.append(_merge_values(key, old, entry, "") if deep else entry)
     merged.extend(entry for entries in newer.values() for entry in entries)
     return merged

@@ -10,7 +10,8 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 from pydantic import BaseModel, ConfigDict, Field, WrapValidator, model_validator
 from pydantic import BeforeValidator as Read
 
-from trtstack.manifest import values
+from trtstack.manifest import engine_values, values
+from trtstack.manifest.engine_values import Precision, Profile, Tolerance
 from trtstack.manifest.faults import Fault
 from trtstack.manifest.gpus import parse_archs
 from trtstack.manifest.merge import Namesake
@@ -181,6 +182,26 @@ class ModelFile(Shorthand):
     sha256: Sha256 = None
 
 
+class Engine(Frozen):
+    name: Label
+    model: ModelFile
+    precision: Annotated[Precision, Read(engine_values.precision)] | None = None
+    keep_fp32: Annotated[tuple[Line, ...], Listed] = ()
+    shapes: Annotated[tuple[Profile, ...], Read(engine_values.profiles)] = ()
+    inputs: LocalPath | None = None
+    max_error: Annotated[Tolerance, Read(engine_values.tolerance)] | None = None
+    workspace: Annotated[int, Read(engine_values.workspace)] | None = None
+    flags: Annotated[tuple[str, ...], Read(engine_values.flags)] = ()
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if "://" in self.model.url and not self.model.sha256:
+            raise ValueError(f"`{self.name}` needs its model's hash: `model: {{url, sha256}}`")
+        if self.keep_fp32 and self.precision in (None, "fp32"):
+            raise ValueError(f"in `{self.name}`, `keep_fp32` needs a `precision` below fp32")
+        return self
+
+
 def _run(value: Any) -> tuple[str, ...] | str:
     if isinstance(value, str) and value.strip() and "\0" not in value:
         return value.strip(values.blanks(value))
@@ -268,6 +289,7 @@ class Target(Frozen):
     archives: tuple[Archive, ...] = ()
     oss: Oss | None = None
     builds: tuple[Build, ...] = ()
+    engines: tuple[Engine, ...] = ()
     files: Annotated[dict[LocalPath, ImagePath], WrapValidator(_files)] = {}
     env: dict[Annotated[str, Read(values.variable)], Line] = {}
     user: Annotated[str, Read(values.user)] | None = None

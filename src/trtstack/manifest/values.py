@@ -48,6 +48,7 @@ _CREDENTIALS_PLACE = (
     "move it to `credentials` in trtstack.yaml, as in "
     '`credentials: {"https://HOST/": {bearer: "env:NAME"}}`, or with `user` and `password`'
 )
+_POWERS = {"": 0, "k": 1, "m": 2, "g": 3, "t": 4}
 _TOOLSET_YEARS = {"141": "2017", "142": "2019", "143": "2022", "145": "2026"}
 
 
@@ -175,6 +176,15 @@ def sha256(value: Any) -> str | None:
     if not re.fullmatch(r"[0-9a-f]{64}", text):
         raise Fault(f"{_quoted(text)} is not a sha256, which has 64 hexadecimal digits", value)
     return text
+
+
+def parse_size(text: str) -> int:
+    """Read a size, as bytes. `GB` is decimal, `GiB` and `G` are binary, and a unit is a must."""
+    found = re.fullmatch(r"(\d{1,15}(?:\.\d+)?)\s*(?:([kmgt])(i?b?)|b)", text.strip().lower())
+    if not found:
+        raise Fault(f"{text!r:.80} is not a size with a unit, such as 512MiB or 2GB", text)
+    unit: int = (1000 if found[3] == "b" else 1024) ** _POWERS[found[2] or ""]
+    return int(float(found[1]) * unit)
 
 
 def image(value: Any) -> str:

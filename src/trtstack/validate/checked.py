@@ -5,8 +5,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from trtstack.engines.sample_files import hash_inputs
+from trtstack.errors import BadInput
 from trtstack.files import input_key, sha256_file
-from trtstack.manifest.model import Command, ModelFile, Target
+from trtstack.manifest.model import Command, Engine, ModelFile, Target
 from trtstack.manifest.values import conda_name, pip_name
 from trtstack.redaction import redact
 from trtstack.store.model import Download
@@ -31,6 +33,8 @@ class Checked(BaseModel):
     """What each source build has to register."""
     packages: list[str] = []
     """Those that the manifest names. Naming a dependency changes no digest."""
+    engines: dict[str, str] = {}
+    """For each engine's check, the hash of its `inputs` and its `max_error`."""
 
     @property
     def command_names(self) -> list[str]:
@@ -42,6 +46,8 @@ class Checked(BaseModel):
             if command.name == check:
                 return command.key
         name = _own_name(check)
+        if name in self.engines:
+            return self.engines[name]
         lists = {"plugins": self.plugins, "imports": self.packages}
         model = self.models.get(name.partition("-")[0])
         return input_key(name, model, lists.get(name), name in self.waivers)
@@ -67,6 +73,7 @@ def describe(target: Target, store: Store) -> Checked:
         waivers=[name for name in _WAIVABLE if name in target.waive],
         plugins={build.name: sorted(build.plugins) for build in target.builds if build.plugins},
         packages=sorted({*wheels, *map(conda_name, target.conda)}),
+        engines={f"engine-{entry.name}": _hash_trial(entry) for entry in target.engines},
     )
 
 
@@ -84,6 +91,13 @@ def _describe_command(command: Command) -> CheckedCommand:
     run = command.run
     shown = redact(run) if isinstance(run, str) else [*map(redact, run)]
     return CheckedCommand(name=command.name, run=shown, key=input_key("command", run))
+
+
+def _hash_trial(entry: Engine) -> str:
+    inputs = None
+    with suppress(BadInput):  # Its check will say so.
+        inputs = entry.inputs and hash_inputs(entry.inputs)
+    return input_key("engine", bool(entry.inputs), inputs, entry.max_error and str(entry.max_error))
 
 
 def _hash_model(file: ModelFile, store: Store) -> list[str]:

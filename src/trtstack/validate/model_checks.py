@@ -11,10 +11,11 @@ from trtstack.engines import measuring, onnx_file, reference
 from trtstack.engines.measuring import TIMED_RUNS
 from trtstack.engines.onnx_file import BadModel, Batches, Input, OnnxFile
 from trtstack.engines.reference import Pair
-from trtstack.engines.spec import BuildSpec, Shape
+from trtstack.engines.spec import BuildSpec
 from trtstack.errors import BadInput
 from trtstack.jobs.job import Job
 from trtstack.jobs.results import Results, StepResult, Verdict
+from trtstack.manifest.engine_values import Shape
 from trtstack.manifest.model import ModelFile
 from trtstack.store.model import Download
 from trtstack.store.store import Store

@@ -75,6 +75,14 @@ def _plan_models(job: Job) -> list[PlannedCheck]:
     return model_checks.plan(job)
 
 
+def _plan_engines(job: Job) -> list[PlannedCheck]:
+    if not job.built.target.engines:
+        return []
+    from trtstack.validate import engine_checks  # noqa: PLC0415 (onnx)
+
+    return engine_checks.plan(job)
+
+
 def _plan_libraries(job: Job) -> list[PlannedCheck]:
     check = functools.cache(job.built.libraries_check)  # It reads files, and needs no results.
     return [PlannedCheck("libraries", lambda _: (check().status, check().detail))]
@@ -100,6 +108,7 @@ def _plan_command(job: Job, step: str, command: Command) -> PlannedCheck:
 _PLANS = (
     plan_versions,
     _plan_models,
+    _plan_engines,
     _plan_libraries,
     imports.plan,
     build_checks.plan_gpu_archs,

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from trtstack.engines.measuring import seeded_bytes
+from trtstack.engines.samples import seeded_bytes
 
 SIDE = 640
 _ROW = 85  # x, y, width, height, objectness and 80 classes

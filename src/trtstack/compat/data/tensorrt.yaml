@@ -173,6 +173,16 @@ rtx_sm_refused:
 rtx_sm_unlisted:
   - {from: "1.4", value: [80, 87, 88, 90, 100, 101, 103, 107, 110, 121], source: "https://docs.nvidia.com/deeplearning/tensorrt-rtx/latest/getting-started/support-matrix-1/1.4.html"}
   - {from: "1.5", value: [80, 87, 88, 90, 100, 101, 103, 107, 110], source: "https://docs.nvidia.com/deeplearning/tensorrt-rtx/latest/getting-started/support-matrix-1/1.5.html"}
+# The SMs that an engine can be built for. The default engine is for SM 80 and later.
+rtx_sm_named:
+  - {from: "1.4", value: [75, 80, 86, 89, 120], source: "measured: ComputeCapability in the bindings of 1.4.0.76"}
+  - {from: "1.5", value: [75, 80, 86, 89, 120, 121], source: "measured: ComputeCapability in the bindings of 1.5.0.114 to 1.7.1.116"}
+rtx_int8_needs_gpu:
+  - {from: "1.4", value: true, source: "measured: 1.4.0.76 to 1.6.1.120 do not build a quantised convolution with no GPU"}
+  - {from: "1.7", value: false, source: "measured: 1.7.1.116 builds one"}
+rtx_parses_plugins:
+  - {from: "1.4", value: false, source: "measured with the parser of 1.4.0.76; for 1.5 and 1.6, the strings in their parsers"}
+  - {from: "1.7", value: true, source: "the strings in the parser of 1.7.1.116"}
 rtx_python:
   - {from: "1.4", value: ["3.8", "3.13"], source: *rtx_wheels}
   - {from: "1.6", value: ["3.8", "3.14"], source: *rtx_wheels}

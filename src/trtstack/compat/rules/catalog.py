@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from trtstack.compat.rules import base, cuda, cudnn, frameworks, jetson, oss, providers, tensorrt
+from trtstack.compat.rules import (
+    base,
+    cuda,
+    cudnn,
+    engines,
+    frameworks,
+    jetson,
+    oss,
+    providers,
+    tensorrt,
+)
 from trtstack.compat.situation import Problem, Rule, Situation
 
 JETSON_RULES = (
@@ -56,6 +66,10 @@ RULES = (
     Rule("oss-libraries", ("oss", "tensorrt"), oss.libraries, searched=False),
     Rule("oss-tensorrt", ("oss", "tensorrt"), oss.tensorrt),
     Rule("oss-cmake", ("oss", "cmake"), oss.cmake),
+    Rule("engine-precision", ("engines", "tensorrt"), engines.precision, searched=False),
+    Rule("engine-flags", ("engines", "tensorrt"), engines.flags, searched=False),
+    Rule("engine-archs", ("engines", "gpu_archs"), engines.archs, searched=False),
+    Rule("rtx-plugins", ("tensorrt", "builds"), engines.plugins, searched=False),
     Rule("base-system", ("base",), base.system, searched=False),
     Rule("base-glibc-tensorrt", ("base", "tensorrt"), base.glibc_tensorrt, searched=False),
     Rule("base-glibc-cuda", ("base", "cuda"), base.glibc_cuda, searched=False),

@@ -25,7 +25,7 @@ def statement(plan: ImagePlan, image: Image, version: str) -> dict[str, Any]:
                 },
                 "resolvedDependencies": [
                     {"name": one.name, "uri": purl, "digest": known_digests(one)}
-                    for purl, one in list_ingredients(plan).items()
+                    for purl, one in list_ingredients(plan, image).items()
                     if known_digests(one)
                 ],
             },

@@ -15,7 +15,7 @@ from trtstack.store.store import Store
 
 def document(plan: ImagePlan, image: Image, version: str, store: Store) -> dict[str, Any]:
     """The CycloneDX document, which names no time and no path. `version` is trtstack's."""
-    listed, digest = list_ingredients(plan), image.digest
+    listed, digest = list_ingredients(plan, image), image.digest
     licences = licence_records.find(listed, plan, image, store)
     body = {
         "version": 1,
@@ -42,8 +42,9 @@ def document(plan: ImagePlan, image: Image, version: str, store: Store) -> dict[
 
 def _component(purl: str, one: Ingredient, declared: Declared | None) -> dict[str, Any]:
     algorithms = {"sha256": "SHA-256", "gitCommit": "SHA-1"}
+    kind = "container" if one.purl_type == "oci" else "library"
     component = {
-        "type": "container" if one.purl_type == "oci" else "library",
+        "type": "machine-learning-model" if one.is_model else kind,
         "bom-ref": purl,
         "name": one.name,
         "version": one.version,

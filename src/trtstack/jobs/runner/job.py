@@ -85,6 +85,14 @@ class RunningJob:
         seconds: float | None = step.get("timeout", self.document["step_timeout"])
         return seconds
 
+    def engine_file(self, step: Document) -> str:
+        """The engine that a step runs: the stack's own, the job's, or the one just built."""
+        if self.root is not None and "stack_engine" in step:
+            return self.in_stack(step["stack_engine"])
+        if "job_engine" in step:
+            return self.in_job(step["job_engine"])
+        return self.join(self.seen_results_folder, step["engine"])
+
     def plugin_files(self, step: Document) -> list[str]:
         """The stack's plugin libraries, then those that came with the job."""
         built = [self.in_stack(path) for path in step.get("stack_plugins", [])]
@@ -102,6 +110,11 @@ def attempt(action: Callable[..., Document], *arguments: object) -> Document:
 def precision_of(step: Document) -> str:
     """A build step's precision. A job names it only where `half` cannot say it."""
     return str(step.get("precision", "fp16" if step["half"] else "fp32"))
+
+
+def profiles_of(step: Document) -> list[Document]:
+    """A build step's optimisation profiles."""
+    return [profile for profile in (step["shapes"], *step.get("more_shapes", ())) if profile]
 
 
 def blames_driver(text: str) -> bool:

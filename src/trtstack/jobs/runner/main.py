@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from typing import Callable, Sequence
 
-from . import api, commands, imports, plugins, trtexec, versions
+from . import builder, commands, imports, inference, plugins, trtexec, versions
 from .bindings import require_builder, uses_trtexec
 from .driver import find_gpu
 from .job import FORMAT, Document, RunningJob, attempt, describe_exit, error_lines, last_lines
@@ -24,7 +24,7 @@ _ANSWER = "step.json"
 
 def _build(job: RunningJob, step: Document) -> Document:
     if not uses_trtexec(job):
-        return api.build(job, step)
+        return builder.build(job, step)
     if job.root and not Path(trtexec.program(job)).exists():
         return trtexec.refuse_build(job, step)
     if job.no_gpu:
@@ -33,7 +33,7 @@ def _build(job: RunningJob, step: Document) -> Document:
 
 
 def _infer(job: RunningJob, step: Document) -> Document:
-    return (trtexec.infer if uses_trtexec(job) else api.infer)(job, step)
+    return (trtexec.infer if uses_trtexec(job) else inference.infer)(job, step)
 
 
 _ACTIONS = {

@@ -42,6 +42,15 @@ def load_plugin(job: RunningJob, trt: Any, path: str) -> None:
         library.initLibNvInferPlugins(None, b"")
 
 
+def load_plugins(job: RunningJob, trt: Any, step: Document) -> Any:
+    """Register a step's plugins, and return a logger. What it prints goes to the step's log."""
+    logger = trt.Logger(trt.Logger.WARNING)
+    trt.init_libnvinfer_plugins(logger, "")
+    for path in job.plugin_files(step):
+        load_plugin(job, trt, path)
+    return logger
+
+
 def register(job: RunningJob, step: Document) -> Document:
     """Load one source build's libraries, and list the creators that they add."""
     paths = job.plugin_files(step)

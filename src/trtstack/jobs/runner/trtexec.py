@@ -8,13 +8,29 @@ import time
 from typing import Any
 
 from .commands import run_sample
-from .job import Document, RunningJob, Stop, precision_of
+from .job import Document, RunningJob, Stop, precision_of, profiles_of
 from .tensors import Outputs, pack, read_input
 
 DEFAULT_PLACE = "tensorrt/bin/trtexec"  # under <root>, unless the job names another
 _MOST_BATCHES = 200  # Each one is a process of its own.
 _FORMATS = {"float32": "fp32", "float16": "fp16"}
 _MIB = 1 << 20
+# As in samples/common/sampleOptions.cpp of NVIDIA/TensorRT.
+_FLAGS = {
+    "ampere_plus": "--hardwareCompatibilityLevel=ampere+",
+    "direct_io": "--directIO",
+    "disable_compilation_cache": "--noCompilationCache",
+    "disable_timing_cache": "--noBuilderCache",
+    "exclude_lean_runtime": "--excludeLeanRuntime",
+    "gpu_fallback": "--allowGPUFallback",
+    "no_tf32": "--noTF32",
+    "refit": "--refit",
+    "same_compute_capability": "--hardwareCompatibilityLevel=sameComputeCapability",
+    "sparse_weights": "--sparsity=enable",
+    "strip_plan": "--stripWeights",
+    "version_compatible": "--versionCompatible",
+    "weight_streaming": "--allowWeightStreaming",
+}
 
 
 def _release(job: RunningJob) -> tuple[int, ...]:
@@ -61,19 +77,32 @@ def _build_arguments(job: RunningJob, step: Document) -> list[str]:
         arguments.append(f"--workspace={(step['workspace'] or 1024 * _MIB) // _MIB}")
     elif step["workspace"]:
         arguments.append(f"--memPoolSize=workspace:{step['workspace'] // _MIB}")
-    for index, flag in enumerate(("--minShapes", "--optShapes", "--maxShapes")):
-        shapes = {name: three[index] for name, three in step["shapes"].items()}
-        arguments += _shapes(job, flag, shapes)
+    flags = [flag for flag in step.get("flags", ()) if flag != "tf32"]  # That is its default.
+    if unknown := [flag for flag in flags if flag not in _FLAGS]:
+        raise Stop(f"the flag {unknown[0]} takes TensorRT's Python bindings, which the stack lacks")
+    arguments += _profile_arguments(job, profiles_of(step)) + [_FLAGS[flag] for flag in flags]
     return arguments + _precision_arguments(job, step)
+
+
+def _profile_arguments(job: RunningJob, profiles: list[Document]) -> list[str]:
+    if len(profiles) > 1 and _release(job) < (10, 0):
+        raise Stop("before TensorRT 10, several profiles take its Python bindings")
+    arguments = []
+    for number, profile in enumerate(profiles):
+        arguments += [f"--profile={number}"] if len(profiles) > 1 else []
+        for index, flag in enumerate(("--minShapes", "--optShapes", "--maxShapes")):
+            arguments += _shapes(job, flag, {name: three[index] for name, three in profile.items()})
+    return arguments
 
 
 def _precision_arguments(job: RunningJob, step: Document) -> list[str]:
     release, precision = _release(job), precision_of(step)
-    if precision == "fp32":
-        return []
+    arguments = ["--int8"] if step.get("quantised") else []
+    arguments += [] if precision == "fp32" else [f"--{precision}"]
     if job.tensorrt["typed"]:
-        return ["--stronglyTyped"] if release < (11, 0) else []
-    arguments = [f"--{precision}"]
+        return ["--stronglyTyped"] if arguments and release < (11, 0) else []
+    if precision == "fp32":
+        return arguments
     if "float16" in step["input_types"]:  # Left alone, these releases make every input fp32.
         formats = [f"{_FORMATS.get(dtype, 'int32')}:chw" for dtype in step["input_types"]]
         arguments.append(f"--inputIOFormats={','.join(formats)}")
@@ -102,7 +131,7 @@ def infer(job: RunningJob, step: Document) -> Document:
     for batch in range(batches):
         last = batch == batches - 1
         arguments = [
-            f"--loadEngine={step['engine']}",
+            f"--loadEngine={step.get('engine') or job.engine_file(step)}",
             f"--loadInputs={_write_inputs(job, step, batch)}",
             *_shapes(job, "--shapes", dynamic),
             f"--iterations={step['timed_runs'] if last else 1}",
@@ -111,6 +140,8 @@ def infer(job: RunningJob, step: Document) -> Document:
             "--exportOutput=trtexec.output.json",
             "--exportTimes=trtexec.times.json",
         ]
+        arguments += [f"--useProfile={step['profile']}"] if step.get("profile") else []
+        arguments += [_FLAGS["version_compatible"]] if step.get("host_code") else []
         if _release(job) >= (11, 0):  # Otherwise the inputs never reach the GPU.
             arguments.append("--includeDataTransfers")
         _run(job, step, arguments)

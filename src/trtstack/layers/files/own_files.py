@@ -96,6 +96,11 @@ class OwnFiles:
         part = Part("files", holds(target), [*map(_describe, entries)], lambda *_: entries)
         return self._with_bundle(part, base, own) if adds_certificates(target) else part
 
+    def list_on_disk(self) -> list[Path]:
+        """Where each of the files is on this machine."""
+        found = (one.on_disk for mapped in self._sources for one in mapped.found)
+        return [path for path in found if path.is_file()]
+
     @cached_property
     def _sources(self) -> list[Mapped]:
         target = self._target

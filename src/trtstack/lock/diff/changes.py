@@ -1,13 +1,16 @@
 """What differs between two locks, or between the settings of two targets."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
+from pathlib import Path
 
+from trtstack.lock.local_files import file_hash, is_remote
 from trtstack.lock.model import Lock
 from trtstack.lock.pins import Row
 from trtstack.manifest.model import Target
+from trtstack.redaction import mask_queries
 
 _SETTINGS = {
     "role",
@@ -35,7 +38,7 @@ class Change:
 
 def lock_changes(old: Lock | None, new: Lock | None) -> list[Change]:
     """What differs: components first, then the base, archives, commits and packages."""
-    changes = _changes(_rows(old), _rows(new))
+    changes = row_changes(_rows(old), _rows(new))
     if old and new and old.image_format != new.image_format:
         formats = str(old.image_format), str(new.image_format)
         changes.insert(0, Change("component", "image_format", *formats))
@@ -44,10 +47,32 @@ def lock_changes(old: Lock | None, new: Lock | None) -> list[Change]:
 
 def setting_changes(old: Target, new: Target) -> list[Change]:
     """What two manifests say differently that no lock shows."""
-    return _changes(_settings(old), _settings(new))
+    return row_changes(_settings(old), _settings(new))
 
 
-def _changes(before: Iterable[Row], after: Iterable[Row]) -> list[Change]:
+def engine_rows(target: Target, identify: Callable[[Path], str] | None = None) -> Iterator[Row]:
+    """The manifest's engines. `identify` names the content of a local model."""
+    for entry in target.engines:
+        name, url = f"engines.{entry.name}", entry.model.url
+        content = entry.model.sha256 if is_remote(url) else (identify or _hash_model)(Path(url))
+        file = mask_queries(url) if is_remote(url) else Path(url).name
+        yield Row("setting", f"{name}.model", (file, (content or "")[:12]))
+        for key, value in entry:
+            if value and key not in ("name", "model"):
+                yield Row("setting", f"{name}.{key}", (_spell_option(value),))
+
+
+def _hash_model(path: Path) -> str:
+    return file_hash(path) if path.is_file() else "missing"
+
+
+def _spell_option(value: object) -> str:
+    if isinstance(value, Path):
+        return value.name
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, tuple) else str(value)
+
+
+def row_changes(before: Iterable[Row], after: Iterable[Row]) -> list[Change]:
     old, new = ({(row.kind, row.name): row.details for row in rows} for rows in (before, after))
     kinds = [*_FIRST_KINDS, *(kind for kind, _ in (*old, *new))]
     changes = []
@@ -78,6 +103,7 @@ def _rows(lock: Lock | None) -> Iterator[Row]:
 
 
 def _settings(target: Target) -> Iterator[Row]:
+    yield from engine_rows(target)
     values = target.model_dump(include=_SETTINGS, exclude_none=True)
     values["files"] = {place: source.name for source, place, _ in target.copies}
     values["builds"] = {build["name"]: build for build in values["builds"]}

@@ -1,6 +1,8 @@
 """Pairs each target with what `diff` compares it to: another stack's, or its past in git."""
 
 import logging
+import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +11,15 @@ from trtstack import process
 from trtstack.errors import BadInput
 from trtstack.fetch.git_remote import OWN_REPOSITORY
 from trtstack.lock import formats, local_files, lockfiles, locking
-from trtstack.lock.diff.changes import Change, lock_changes, setting_changes
+from trtstack.lock.diff.changes import (
+    Change,
+    engine_rows,
+    lock_changes,
+    row_changes,
+    setting_changes,
+)
 from trtstack.lock.model import Lock
+from trtstack.manifest.load import stack_from_text
 from trtstack.manifest.model import Stack, Target
 from trtstack.manifest.workspace import find_manifest, shipped_root
 
@@ -33,7 +42,11 @@ def compare(pairs: Pairs, against: str, every_stack: bool, every_target: bool) -
     A name that is both a stack and a git revision means the stack.
     """
     root = pairs[0][0].workspace
-    is_stack = find_manifest(against, Path.cwd()) or find_manifest(against, shipped_root())
+    named = re.fullmatch(r"(.+):([\w.-]+)", against)
+    against, target = (named[1], named[2]) if named else (against, None)
+    is_stack = (
+        target or find_manifest(against, Path.cwd()) or find_manifest(against, shipped_root())
+    )
     if not is_stack and (commit := _commit_of(against, root)):
         return list(_against_commit(pairs, against, commit, every_stack, every_target))
     try:
@@ -41,7 +54,24 @@ def compare(pairs: Pairs, against: str, every_stack: bool, every_target: bool) -
     except BadInput as error:
         lead = "" if is_stack else f"`{against}` is no git revision of {root}, and "
         raise BadInput(lead + error.message, error.fix) from None
-    return list(_against_stack(pairs, other))
+    return list(_against_target(pairs, other, target) if target else _against_stack(pairs, other))
+
+
+def _against_target(pairs: Pairs, other: Stack, name: str) -> Iterator[Comparison]:
+    """Compare targets with one that is named. Among several, that one itself is passed over."""
+    if not (old := next((one for one in other.targets if one.name == name), None)):
+        names = ", ".join(one.name for one in other.targets)
+        raise BadInput(f"{other.name} has no target `{name}`", f"Name one of: {names}.")
+    for stack, target in pairs:
+        if len(pairs) == 1 or (stack.path, target.name) != (other.path, name):
+            yield _compare_targets(stack, target, other, old)
+
+
+def _compare_targets(stack: Stack, target: Target, other: Stack, old: Target) -> Comparison:
+    changes = lock_changes(_on_disk(other, old), _on_disk(stack, target))
+    split = sum(change.kind == "component" for change in changes)
+    changes[split:split] = setting_changes(old, target)
+    return Comparison(stack.name, target.name, f"{other.name} ({old.name})", changes)
 
 
 def _against_stack(pairs: Pairs, other: Stack) -> Iterator[Comparison]:
@@ -60,10 +90,7 @@ def _against_stack(pairs: Pairs, other: Stack) -> Iterator[Comparison]:
         if not fitting:
             log.info("%s has no target like %s of %s", other.name, target.name, stack.name)
             continue
-        changes = lock_changes(_on_disk(other, fitting[0]), _on_disk(stack, target))
-        split = sum(change.kind == "component" for change in changes)
-        changes[split:split] = setting_changes(fitting[0], target)
-        yield Comparison(stack.name, target.name, f"{other.name} ({fitting[0].name})", changes)
+        yield _compare_targets(stack, target, other, fitting[0])
 
 
 def _against_commit(
@@ -84,7 +111,35 @@ def _against_commit(
     ]
     for key in dict.fromkeys([*now, *gone]):
         old = _lock_at(commit, root, *key) if key in then else None
-        yield Comparison(*key, revision, lock_changes(old, now.get(key)))
+        changes = lock_changes(old, now.get(key))
+        for stack, target in pairs:
+            if (stack.name, target.name) == key:
+                changes += _engine_changes(commit, stack, target)
+        yield Comparison(*key, revision, changes)
+
+
+def _engine_changes(commit: str, stack: Stack, target: Target) -> list[Change]:
+    """How the manifest's engines and their models differ. Most of them are in no lock."""
+    folder = stack.workspace
+    shown = _git(
+        stack.path.parent, "cat-file", "blob", f"{commit}:./{stack.path.name}", check=False
+    )
+    try:
+        targets = [target] if shown.status else stack_from_text(shown.stdout, stack.path).targets
+    except BadInput:  # Its parent, which is read as it is now, may have gone.
+        targets = [target]
+
+    def identify_now(path: Path) -> str:
+        return _git(folder, "hash-object", "--", str(path), check=False).stdout.strip() or "missing"
+
+    def identify_then(path: Path) -> str:
+        """A model that git did not have is taken to be unchanged."""
+        name = f"{commit}:./{Path(os.path.relpath(path, folder)).as_posix()}"
+        done = _git(folder, "rev-parse", "--verify", name, check=False)
+        return identify_now(path) if done.status else done.stdout.strip()
+
+    then = [row for t in targets if t.name == target.name for row in engine_rows(t, identify_then)]
+    return row_changes(then, engine_rows(target, identify_now))
 
 
 def _on_disk(stack: Stack, target: Target) -> Lock:

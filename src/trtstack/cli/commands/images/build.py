@@ -7,7 +7,8 @@ from pathlib import Path
 
 from trtstack import pipeline
 from trtstack.checks import Check
-from trtstack.cli import output, tasks
+from trtstack.cli import every_target, output, tasks
+from trtstack.cli.every_target import Document
 from trtstack.cli.selection import one_target, open_store
 from trtstack.errors import BadInput
 from trtstack.manifest.model import Target
@@ -15,6 +16,10 @@ from trtstack.oci.image import Image
 
 
 def run(flags: tasks.Build) -> int:
+    return every_target.run(flags, _build)
+
+
+def _build(flags: tasks.Build) -> tuple[int, Document]:
     if flags.builder not in ("default", "dockerfile"):
         raise BadInput(f"there is no builder {flags.builder!r}", "Use `default` or `dockerfile`.")
     if flags.builder == "dockerfile" and (flags.oci or flags.expect):
@@ -39,10 +44,10 @@ def run(flags: tasks.Build) -> int:
         )
     with open_store(stack, flags.offline) as store:
         plan, image, checks = pipeline.build(stack, target, store, options)
-    status = show_checks(target, plan.tag, image, checks, flags.json, with_layers=True)
+    shown = show_checks(target, plan.tag, image, checks, flags.json, with_layers=True)
     if flags.no_validate:
         output.note("warning: the image was not validated")
-    return status
+    return shown
 
 
 def _read_digest(text: str) -> str:
@@ -58,22 +63,22 @@ def show_checks(
     checks: Sequence[Check],
     as_json: bool,
     with_layers: bool = False,
-) -> int:
-    """Print the checks, and return the exit status. `name` is the tag, or an export's folder."""
+) -> tuple[int, Document]:
+    """Print the checks, unless `as_json`. Returns the exit status and the JSON.
+
+    `name` is the tag, or an export's folder.
+    """
     failed = [check.name for check in checks if check.status == "failed"]
     not_run = [check.name for check in checks if check.status == "not_run"]
-    if as_json:
-        layers = [
-            {"name": one.name, "digest": one.digest, "size": one.size, "cached": one.cached}
-            for one in (image.layers if image else ())
-        ]
-        output.print_json(
-            {"stack": target.stack, "target": target.name, "image": name}
-            | {"digest": image.digest if image else None}
-            | ({"layers": layers} if with_layers else {})
-            | {"checks": [asdict(check) for check in checks]}
-        )
-    else:
+    layers = [
+        {"name": one.name, "digest": one.digest, "size": one.size, "cached": one.cached}
+        for one in (image.layers if image else ())
+    ]
+    document: Document = {"stack": target.stack, "target": target.name, "image": name}
+    document["digest"] = image.digest if image else None
+    document |= {"layers": layers} if with_layers else {}
+    document["checks"] = [asdict(check) for check in checks]
+    if not as_json:
         rows = [("image" if image else "prefix", name or "")]
         if image:
             rows += [("digest", image.digest), ("size", output.human_size(image.size))]
@@ -86,4 +91,4 @@ def show_checks(
         output.note(f"error: failed: {', '.join(failed)}{kept}")
     elif not_run:
         output.note(f"warning: not fully validated; not run: {', '.join(not_run)}")
-    return 1 if failed else 0
+    return 1 if failed else 0, document

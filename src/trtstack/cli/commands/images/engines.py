@@ -1,122 +1,133 @@
 """`engines`."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from trtstack.cli import output, tasks
-from trtstack.cli.commands.images import job_flags
-from trtstack.cli.flag_values import flag_value, parse_size
+from trtstack.cli import every_target, output, tasks
+from trtstack.cli.commands.images import engine_flags, engine_tables, job_flags
+from trtstack.cli.every_target import Document
 from trtstack.cli.selection import one_target, open_store
-from trtstack.engines import placing
-from trtstack.engines.building import Engines, find_models
-from trtstack.engines.measuring import Row
-from trtstack.engines.spec import (
-    LEAST_WORKSPACE,
-    MOST_WORKSPACE,
-    PRECISIONS,
-    BuildSpec,
-    parse_shapes,
-)
+from trtstack.compat.engines import explain_default_engine
+from trtstack.engines import declared, ordering, placing
+from trtstack.engines.boundaries import TargetRows, find_boundaries
+from trtstack.engines.building import Engines
+from trtstack.engines.preparing import Order
+from trtstack.engines.record import read_record
+from trtstack.engines.row import Row
+from trtstack.engines.spec import BuildSpec
 from trtstack.errors import BadInput
+from trtstack.image.engines import pins
+from trtstack.image.plan import ImagePlan
+from trtstack.store.store import Store
 
 
 def run(flags: tasks.Engines) -> int:
+    if flags.markdown and flags.json:
+        raise BadInput("--markdown and --json both print the result", "Pass one.")
+    spec, tables = engine_flags.read_spec(flags), list[TargetRows]()
+    models = ordering.find_models(Path(flags.models).expanduser()) if flags.models else {}
+
+    def task(own: tasks.Engines) -> tuple[int, Document]:
+        return _run_target(own, models, spec, tables)
+
+    if every_target.is_asked(flags):
+        status, results = every_target.run_on_each(flags, task, titled=False)
+        boundaries = find_boundaries(tables)
+        document: Document = {"results": results, "boundaries": [*map(asdict, boundaries)]}
+        errors = [
+            f"{one['target']}: {one['error']['message']}" for one in results if "error" in one
+        ]
+        if tables and not flags.json:
+            engine_tables.print_targets(tables, boundaries, errors, flags.markdown)
+    else:
+        status, document = task(flags)
+        if tables and not flags.json:
+            engine_tables.print_rows(tables[0].rows, flags.markdown)
+    if flags.json:
+        output.print_json(document)
+    if any(row.status == "not_run" for table in tables for row in table.rows):
+        output.note("fix: Use a machine with a GPU, or take the work to one with --job-out.")
+    return status
+
+
+def _run_target(
+    flags: tasks.Engines, models: dict[str, Path], spec: BuildSpec, tables: list[TargetRows]
+) -> tuple[int, Document]:
+    """Build the engines of `models`, or else of the manifest, and add their rows to `tables`."""
     job_folder, results_folder = job_flags.job_folders(flags.job_out, flags.results)
-    if not flags.models or not (flags.out or job_folder):
-        raise BadInput("`engines` needs two folders", "Pass --models DIR and --out DIR.")
-    found = find_models(Path(flags.models).expanduser())
-    out_folder = Path(flags.out or "").expanduser()
-    if out_folder.is_file():
-        raise BadInput(f"--out {out_folder} is a file", "Name a folder.")
-    spec = _read_spec(flags)
-    if not job_folder:
-        placing.require_usable(out_folder, found)
+    named_out = Path(flags.out).expanduser() if flags.out else None
+    if named_out and named_out.is_file():
+        raise BadInput(f"--out {named_out} is a file", "Name a folder.")
+    if named_out and not job_folder:
+        placing.require_usable(named_out, models)
     stack, target = one_target(flags)
     if not target.tensorrt:
         raise BadInput(f"{stack.name} has no TensorRT", "Add `tensorrt` to its manifest.")
+    if not models and not target.engines:
+        fix = "Pass --models with an ONNX file or a folder, or add `engines` to the manifest."
+        raise BadInput(f"{stack.name} ({target.name}) declares no engines", fix)
     with open_store(stack) as store, store.scratch() as scratch:
-        work = Engines(
-            job_flags.choose_built(stack, target, store, flags.prefix)[0], found, spec, scratch
-        )
+        built, plan = job_flags.choose_builder(stack, target, store, flags.prefix, named_out)
+        assert built.tensorrt, "the target has TensorRT"
+        out = named_out or plan.folder / declared.FOLDER
+        # For the manifest's own engines, the rule `engine-archs` has said it.
+        untold = target.tensorrt.flavor == "rtx" and (flags.prefix or not target.engines)
+        if untold and (reason := explain_default_engine(built.tensorrt.version, target.gpu_archs)):
+            output.note(f"warning: {reason}")
+        if models:
+            archs = declared.choose_archs(target, plan.lock)
+            orders = ordering.order_files(models, spec.model_copy(update={"gpu_archs": archs}))
+            to_pin: set[str] = set()
+        else:
+            plan = replace(plan, lock=pins.refresh(stack, target, plan.lock))
+            orders, to_pin = _order_declared(plan, spec, store)
+        work = Engines(built, orders, scratch)
         if job_folder:
             for row in work.write_job(job_folder):
                 output.note(f"warning: {row.model} is not in the job: {row.detail}")
-            job_flags.show_job(target, job_folder, flags.json)
-            return 0
-        if results_folder:
-            rows = work.collect_job(results_folder, out_folder)
-        else:
-            rows = list(work.build_here(out_folder))
-    if flags.json:
-        output.print_json(
-            {"stack": target.stack, "target": target.name, "engines": [*map(asdict, rows)]}
-        )
-    else:
-        _print_rows(rows)
-    if any(row.status == "not_run" for row in rows):
-        output.note("fix: Use a machine with a GPU, or take the work to one with --job-out.")
-    return 0 if all(row.engine for row in rows) else 1
+            return 0, job_flags.show_job(target, job_folder, flags.json)
+        placing.require_usable(out, [order.file_name for order in orders])
+        rows = []
+        for row in (
+            work.collect_job(results_folder, out) if results_folder else work.build_here(out)
+        ):
+            rows.append(row)
+            if row.model in to_pin:
+                plan = _pin(plan, row, store)
+    tables.append(TargetRows(target.name, built.tensorrt, rows))
+    document = {"stack": target.stack, "target": target.name, "engines": [*map(asdict, rows)]}
+    return 0 if all(row.engine for row in rows) else 1, document
 
 
-def _read_spec(flags: tasks.Engines) -> BuildSpec:
-    """Give each field the flag of its name. Only those with a syntax of their own are read here."""
-    given = {
-        k: v for k, v in asdict(flags).items() if k in BuildSpec.model_fields and v is not None
-    }
-    precision = flags.precision and flags.precision.strip().lower()
-    if precision is not None and precision not in PRECISIONS:
-        raise BadInput(f"there is no precision {precision!r}", f"Use {' or '.join(PRECISIONS)}.")
-    if flags.keep_fp32 and precision != "fp16":
-        raise BadInput("--keep-fp32 goes with fp16", "Add --precision fp16.")
-    paths = tuple(dict.fromkeys(Path(one).expanduser().absolute() for one in flags.plugin or ()))
-    for path in paths:
-        if not path.is_file():
-            raise BadInput(f"--plugin {path} is not a file", "Name a shared library.")
-        if [other.name for other in paths].count(path.name) > 1:
-            raise BadInput(f"two plugins are named {path.name}", "Pass one, or rename one.")
-    if flags.workspace is not None:
-        given["workspace"] = flag_value("--workspace", parse_size, flags.workspace)
-        if not LEAST_WORKSPACE <= given["workspace"] <= MOST_WORKSPACE:
-            raise BadInput(f"--workspace {flags.workspace} is out of range", "Give 1MiB to 1TiB.")
-    shapes = dict(flag_value("--shapes", parse_shapes, text) for text in flags.shapes or ())
-    given |= {"precision": precision, "shapes": shapes, "plugins": paths}
-    try:
-        return BuildSpec(**given)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        flag = f"--{fault['loc'][0]}".replace("_", "-")
-        raise BadInput(f"{flag}: {fault['msg']}", f"Correct {flag}.") from None
+def _order_declared(
+    plan: ImagePlan, flags: BuildSpec, store: Store
+) -> tuple[list[Order], set[str]]:
+    """Order the manifest's engines, and name those whose pins wait for them.
+
+    A flag stands for the key of its name. An engine that flags change is a trial, and has no pin.
+    """
+    target, lock, orders, to_pin = plan.target, plan.lock, [], set()
+    changes = {name: getattr(flags, name) for name in flags.model_fields_set}
+    for entry in target.engines:
+        written = ordering.order_entry(entry, target, lock, store)
+        order = replace(written, spec=written.spec.model_copy(update=changes))
+        recalibrated = order.spec.calibration and order.spec.inputs != written.spec.inputs
+        changed = order.spec.record_options() != written.spec.record_options()
+        pin = next((pin for pin in lock.engines if pin.name == entry.name), None)
+        if pin and not (changed or recalibrated or flags.plugins):
+            if pin.sha256:
+                pins.gather(pin, store)
+                record = pins.describe(entry, pin, target, lock)
+                order = replace(order, engine=store.get(pin.download).path, record=record)
+            else:
+                to_pin.add(entry.name)
+        orders.append(order)
+    return orders, to_pin
 
 
-def _print_rows(rows: Sequence[Row]) -> None:
-    def cell(value: float | None, spelling: str) -> str:
-        return "-" if value is None else spelling.format(value)
-
-    table = [
-        (
-            row.model,
-            row.status,
-            cell(row.build_seconds, "{:.1f} s"),
-            "-" if row.size is None else output.human_size(row.size),
-            cell(row.median_ms, "{:.3f} ms"),
-            cell(row.p99_ms, "{:.3f} ms"),
-            cell(row.speedup, "{:.1f}x"),
-            cell(row.max_error, "{:.2g}")
-            + ("" if row.relative_error is None else f" ({row.relative_error:.2%})"),
-        )
-        for row in rows
-    ]
-    output.print_table(
-        table, ("model", "status", "build", "size", "median", "p99", "speed-up", "error")
-    )
-    for gpu in dict.fromkeys(row.gpu for row in rows if row.gpu):
-        print(f"GPU: {gpu}")
-    details: dict[str, list[str]] = {}
-    for row in rows:
-        details.setdefault(row.detail, []).append(row.model)
-    for detail, names in details.items():
-        if detail:
-            print(f"{', '.join(names)}: {detail}".replace("\n", "\n  "))
+def _pin(plan: ImagePlan, row: Row, store: Store) -> ImagePlan:
+    if not row.engine or not (record := read_record(Path(row.engine))):
+        return plan
+    engine = Path(row.engine)
+    lock = pins.fill(plan.stack, plan.target, plan.lock, row.model, engine, record, store)
+    return replace(plan, lock=lock)

@@ -28,6 +28,14 @@ def _prepare(flags: tasks.Context | tasks.Export) -> Iterator[tuple[ImagePlan, S
     require_usable(folder, EXPORT if isinstance(flags, tasks.Export) else CONTEXT)
     with open_store(stack) as store:
         plan = pipeline.prepare(stack, target, store, needs_base=False)
+        pending = [pin.name for pin in plan.lock.engines if pin.is_pending]
+        if pending and isinstance(flags, tasks.Export):  # It may be where they are to be built.
+            fix = f"`trtstack engines --prefix {folder}` builds and pins them; then export again."
+            output.note(
+                f"warning: the export lacks the pending engines {', '.join(pending)}. {fix}"
+            )
+            plan = plan.without_engines(pending)
+        pipeline.require_fitting_engines(plan)
         fetching.require_all(plan, store, with_base=False)
         yield plan, store, folder.resolve()
 

@@ -1,9 +1,9 @@
 """From --prefix, --job-out and --results to what `validate` and `engines` work on."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from trtstack import pipeline
-from trtstack.cli import output
 from trtstack.errors import BadInput
 from trtstack.files.folders import require_usable
 from trtstack.image import export_inputs
@@ -20,13 +20,38 @@ def choose_built(
 ) -> tuple[BuiltStack, ImagePlan]:
     """The export in `prefix`, or else the image that the manifest describes, built if need be."""
     if prefix:
-        lock = locking.current(stack, target)
-        export = ExportedStack(target, lock, store, Path(prefix).expanduser())
-        plan = ImagePlan(stack, target, lock)
-        export_inputs.require_fresh(plan, export.prefix)
-        return export, plan
+        plan = ImagePlan(stack, target, locking.current(stack, target))
+        return _open_export(plan, store, prefix), plan
     plan, image = pipeline.current_image(stack, target, store)
     return ImageStack(target, plan.lock, store, image), plan
+
+
+def choose_builder(
+    stack: Stack, target: Target, store: Store, prefix: str | None, out: Path | None
+) -> tuple[BuiltStack, ImagePlan]:
+    """Like `choose_built`, but whatever engines it has or lacks. `out` is where they will go."""
+    if prefix:
+        plan = ImagePlan(stack, target, locking.current(stack, target))
+        return _open_export(plan.without_engines(), store, prefix, but_engines=True), plan
+    plan = pipeline.prepare_image(stack, target, store)
+    bare = replace(plan, target=_without_output(target, out)).without_engines()
+    return ImageStack(bare.target, bare.lock, store, pipeline.make_image(bare, store)), plan
+
+
+def _open_export(
+    plan: ImagePlan, store: Store, prefix: str, but_engines: bool = False
+) -> ExportedStack:
+    export = ExportedStack(plan.target, plan.lock, store, Path(prefix).expanduser())
+    export_inputs.require_fresh(plan, export.prefix, but_engines)
+    return export
+
+
+def _without_output(target: Target, out: Path | None) -> Target:
+    """Leave out of `files` what has yet to be written to `out`."""
+    absent = (path for path in target.files if not path.exists())
+    ours = [path for path in absent if out and path.resolve().is_relative_to(out.resolve())]
+    files = {path: place for path, place in target.files.items() if path not in ours}
+    return target.model_copy(update={"files": files}) if ours else target
 
 
 def job_folders(job_out: str | None, results: str | None) -> tuple[Path | None, Path | None]:
@@ -45,11 +70,11 @@ def job_folders(job_out: str | None, results: str | None) -> tuple[Path | None, 
     return job, brought
 
 
-def show_job(target: Target, folder: Path, as_json: bool) -> None:
-    if as_json:
-        output.print_json({"stack": target.stack, "target": target.name, "job": str(folder)})
-    else:
+def show_job(target: Target, folder: Path, as_json: bool) -> dict[str, object]:
+    """Say what to do with the job, unless JSON is wanted, which is returned."""
+    if not as_json:
         print(
             f"wrote {folder}\nOn the GPU machine, run `python {START_FILE}` in it. Then bring "
             "back its results/ folder, and pass that to --results in place of --job-out."
         )
+    return {"stack": target.stack, "target": target.name, "job": str(folder)}

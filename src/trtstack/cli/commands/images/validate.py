@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from trtstack import pipeline
-from trtstack.cli import tasks
+from trtstack.cli import every_target, tasks
 from trtstack.cli.commands.images import job_flags, junit_flag
 from trtstack.cli.commands.images.build import show_checks
 from trtstack.cli.selection import one_target, open_store
@@ -15,6 +15,10 @@ from trtstack.validate.suite import Suite
 
 
 def run(flags: tasks.Validate) -> int:
+    return every_target.run(flags, _validate)
+
+
+def _validate(flags: tasks.Validate) -> tuple[int, every_target.Document]:
     job_folder, results_folder = job_flags.job_folders(flags.job_out, flags.results)
     junit = junit_flag.usable_path(flags.junit)
     stack, target = one_target(flags)
@@ -22,8 +26,7 @@ def run(flags: tasks.Validate) -> int:
         built, plan = job_flags.choose_built(stack, target, store, flags.prefix)
         if job_folder:
             Suite(built).job.write(job_folder)
-            job_flags.show_job(target, job_folder, flags.json)
-            return 0
+            return 0, job_flags.show_job(target, job_folder, flags.json)
         if isinstance(built, ImageStack):
             image, name = built.image, plan.tag
             checks = pipeline.judge(plan, image, store, flags.require_gpu, results_folder)

@@ -1,6 +1,5 @@
 """`diff`."""
 
-import re
 from dataclasses import asdict
 
 from trtstack.cli import output, tasks
@@ -43,10 +42,5 @@ def _print_text(each: Comparison) -> None:
 
 
 def _print_markdown(each: Comparison) -> None:
-    print(f"### {_escape(_title(each))}\n")
-    for row in (_COLUMNS, ["---"] * len(_COLUMNS), *_rows(each)):
-        print(f"| {' | '.join(map(_escape, row))} |")
-
-
-def _escape(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|~&$#@]", r"\\\g<0>", " ".join(text.splitlines()))
+    print(f"### {output.escape_markdown(_title(each))}\n")
+    output.print_markdown_table(_rows(each), _COLUMNS)

@@ -27,11 +27,16 @@ def run(flags: tasks.Lock) -> int:
 def _check(stack: Stack, target: Target) -> Row:
     found = locking.state(stack, target)
     pins = found.record.lock.pending() if found.record else []
+    reasons = found.reasons
+    if found.record and not reasons and (target.engines or found.record.lock.engines):
+        from trtstack.image.engines.pins import list_changes  # noqa: PLC0415 (the layers)
+
+        reasons = list_changes(target, found.record.lock)
     return {
         "stack": stack.name,
         "target": target.name,
-        "status": "missing" if not found.record else "stale" if found.reasons else "fresh",
-        "reasons": found.reasons,
+        "status": "missing" if not found.record else "stale" if reasons else "fresh",
+        "reasons": reasons,
         "pending": list(map(str, pins)),
     }
 
@@ -42,7 +47,11 @@ def _lock(stack: Stack, target: Target, update: bool) -> Row:
     files = lockfiles.paths(stack.workspace, stack.name, target.name)
     before = [path.is_file() and path.read_bytes() for path in files]
     with open_store(stack) as store:
-        warn_of_misfits(target, locking.relock(stack, target, store, update))
+        warn_of_misfits(target, lock := locking.relock(stack, target, store, update))
+    if target.engines or lock.engines:
+        from trtstack.image.engines.pins import refresh  # noqa: PLC0415 (the layers)
+
+        refresh(stack, target, lock)
     same = before == [path.is_file() and path.read_bytes() for path in files]
     return _check(stack, target) | {"status": "fresh" if same else "written"}
 

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from trtstack import pipeline
-from trtstack.cli import output, tasks
+from trtstack.cli import every_target, output, tasks
 from trtstack.cli.selection import one_target, open_store
+from trtstack.engines.declared import list_downloads
 from trtstack.errors import Unreachable
 from trtstack.image import fetching
 from trtstack.lock import sources
@@ -12,24 +13,27 @@ from trtstack.store.model import Download
 from trtstack.store.store import Store
 
 
-def run(flags: tasks.Fetch) -> None:
+def run(flags: tasks.Fetch) -> int:
+    return every_target.run(flags, _fetch)
+
+
+def _fetch(flags: tasks.Fetch) -> tuple[int, every_target.Document]:
     chosen = one_target(flags) if flags.stack or not flags.file else None
     with open_store(chosen[0] if chosen else None) as store:
         paths = [Path(name).expanduser() for name in flags.file or ()]
         files = [(path.name, _supply(path, store)) for path in paths]
         if chosen:
             plan = pipeline.prepare(*chosen, store, needs_base=not chosen[1].system.built_by_docker)
-            wanted = sources.downloads(plan.lock.sources())
-            _check_supplied(
-                files, sources.downloads(one for pin in plan.lock.pins() for one in pin.sources)
-            )
+            models = [one for entry in plan.target.engines for one in list_downloads(entry)]
+            wanted = sources.downloads([*plan.lock.sources(), *models])
+            locked = (one for pin in plan.lock.pins() for one in pin.sources)
+            _check_supplied(files, sources.downloads([*locked, *models]))
             fetching.fetch_all(plan, store)
             files += [(download.name, download.sha256 or "") for download in wanted]
     files = list(dict.fromkeys(files))
-    if flags.json:
-        output.print_json({"files": [{"file": name, "sha256": sha256} for name, sha256 in files]})
-    else:
+    if not flags.json:
         print(f"{len(files)} file(s) are in the store")
+    return 0, {"files": [{"file": name, "sha256": sha256} for name, sha256 in files]}
 
 
 def _supply(path: Path, store: Store) -> str:

@@ -1,7 +1,8 @@
 """`gc`."""
 
 from trtstack.cli import output, tasks
-from trtstack.cli.flag_values import flag_value, parse_age, parse_size
+from trtstack.cli.flag_values import flag_value, parse_age
+from trtstack.manifest.values import parse_size
 from trtstack.store.gc import collect
 from trtstack.store.store import Store
 
