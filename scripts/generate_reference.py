@@ -72,10 +72,15 @@ def _or_null(node):
 
 def schema():
     loaded = model.Target.model_json_schema()
+    del loaded["$defs"]["Tolerance"]
+    loaded["$defs"]["Engine"]["properties"]["shapes"] = {}
     definitions = {name: _as_written(node) for name, node in loaded["$defs"].items()}
     for name, node in definitions.items():
         if issubclass(getattr(model, name), model.Shorthand):
             definitions[name] = {"anyOf": [SCALAR, node]}
+    for key in ("shapes", "flags"):  # Each has more spellings than are worth a schema.
+        definitions["Engine"]["properties"][key] = {}
+    definitions["Engine"]["properties"]["max_error"] = _or_null(SCALAR)
     definitions["Command"] = {"anyOf": [SCALAR, {"type": "array"}, definitions["Command"]]}
     keys = _as_written(loaded)["properties"]
     for key in NAMED_LISTS:

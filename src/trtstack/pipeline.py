@@ -151,7 +151,10 @@ def judge(
     suite = Suite(ImageStack(plan.target, plan.lock, store, built))
     checks = suite.run(plan.folder, require_gpu, elsewhere)
     if describe(plan.target, store) != checked:
-        raise Failed("a model of `validate` changed while it was being read", "Validate again.")
+        raise Failed(
+            "an engine's inputs or a model of `validate` changed while it was being read",
+            "Validate again.",
+        )
     with_gpu = elsewhere is not None or suite.had_gpu
     return reports.record(built, checks, with_gpu)
 

@@ -85,7 +85,7 @@ def workspace(tmp_path_factory):
     model = resources.files("trtstack.validate") / "data" / "mnist.onnx"
     (folder / "models" / "yolov5n.onnx").write_bytes(model.read_bytes())
     try:
-        shell(block("applications.md", "trtstack engines"), folder)
+        shell(block("applications.md", "trtstack build"), folder)
         yield folder
     finally:
         remove_stack("detector")
@@ -115,7 +115,7 @@ def test_push_refuses_it_while_inference_has_not_run(workspace):
     with closed_port() as host:
         flags = ("--stack", "detector.yaml", "--tag", f"{host}/detector:1")
         done = trtstack("push", *flags, cwd=workspace, status=1)
-    assert "not run: mnist-infer, yolov5-infer" in done.stderr
+    assert "not run: mnist-infer, yolov5-infer, engine-yolov5n" in done.stderr
 
 
 @slow

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support.cli import trtstack
+from support.engines import dense_model, rows, save
 from support.validation import answer_job, compile_library, plugin_model, small_model
 from trtstack.engines.record import read_record
 from trtstack.files import sha256_file
@@ -120,7 +121,11 @@ def test_engines_come_back_from_a_gpu_elsewhere(engines, workspace, models):
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
-        (["--precision", "int8"], "Use fp32 or fp16"),
+        (["--precision", "fp8"], "use fp32, fp16, bf16, int8"),
+        (["--max-error", "much"], "is not a limit"),
+        (["--inputs", "gone.npz"], "do not exist"),
+        (["--flag", "fp16"], "`precision` chooses it"),
+        (["--markdown", "--json"], "both print the result"),
         (["--keep-fp32", "conv"], "Add --precision fp16"),
         (["--workspace", "4096"], "with a unit"),
         (["--workspace", "1KiB"], "out of range"),
@@ -131,3 +136,21 @@ def test_wrong_flags(models, flags, said):
     small_model(models / "model.onnx")
     outcome = trtstack("engines", "--models", ".", "--out", "out", *flags, cwd=models, status=2)
     assert said in outcome.stderr
+
+
+@pytest.mark.slow
+def test_max_error_fails_a_model_and_new_inputs_build_nothing(engines, models):
+    model, job = dense_model(models / "model.onnx"), models.parent / "job"
+    flags = ["--shapes", "batch=2", "--inputs", save(models.parent / "a.npz", x=rows(4))]
+    engines(*flags, "--job-out", job)
+    answer_job(job, job / "results", change=lambda values: values + 0.25)
+    row = engines(*flags, "--results", job, "--max-error", "0.2", status=1)[model.name]
+    assert (row["status"], row["engine"]) == ("failed", None)
+    assert row["max_error"] == pytest.approx(0.25) and "max_error is 0.2" in row["detail"]
+    assert engines(*flags, "--results", job, "--max-error", "0.3")[model.name]["status"] == "built"
+
+    assert statuses(engines(*flags)) == {model.name: "built"}  # That one was a GPU's.
+    save(models.parent / "a.npz", x=rows(4).T)
+    assert "x is 16x4" in engines(*flags, status=1)[model.name]["detail"]
+    save(models.parent / "a.npz", x=rows(2))
+    assert statuses(engines(*flags)) == {model.name: "skipped"}

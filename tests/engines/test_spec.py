@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trtstack.cli import tasks
-from trtstack.cli.commands.images import engines
-from trtstack.cli.flag_values import parse_size
-from trtstack.engines.building import choose_shapes
+from trtstack.cli.commands.images import engine_flags
 from trtstack.engines.onnx_file import BadModel, Input, OnnxFile
+from trtstack.engines.shapes import choose_shapes
 from trtstack.engines.spec import BuildSpec, parse_shapes, split_shapes_key
 from trtstack.errors import BadInput
+from trtstack.manifest.values import parse_size
 
 MODEL = OnnxFile(b"", (Input("x", "float32", (None, 3)), Input("fixed", "float32", (2,))))
 RANGE = ((1, 3), (2, 3), (4, 3))
@@ -38,13 +38,13 @@ class Later(BuildSpec):
 
 
 def test_a_later_flag_reaches_the_field_of_its_name(monkeypatch):
-    monkeypatch.setattr(engines, "BuildSpec", Later)
+    monkeypatch.setattr(engine_flags, "BuildSpec", Later)
     fields = [("later_level", str, None)]
     flags = dataclasses.make_dataclass("Flags", fields, bases=(tasks.Engines,), frozen=True)
-    assert engines._read_spec(flags()) == Later()
-    assert engines._read_spec(flags(later_level="0")) == Later(later_level=0)
+    assert engine_flags.read_spec(flags()) == Later()
+    assert engine_flags.read_spec(flags(later_level="0")) == Later(later_level=0)
     with pytest.raises(BadInput, match="--later-level: Input should be a valid integer"):
-        engines._read_spec(flags(later_level="high"))
+        engine_flags.read_spec(flags(later_level="high"))
 
 
 @pytest.mark.parametrize("options", [BuildSpec.step_options, BuildSpec.record_options])

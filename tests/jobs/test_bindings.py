@@ -107,7 +107,7 @@ def built(request, tmp_path, store):
 def names_used():
     """Every `trt.a.b`, and every attribute of a variable that holds one of TensorRT's objects."""
     paths = {}
-    for module in ("api.py", "plugins.py"):
+    for module in ("builder.py", "inference.py", "plugins.py"):
         for node in ast.walk(ast.parse((Path(runner.__file__).parent / module).read_text())):
             if isinstance(node, ast.Attribute) and "(" not in (text := ast.unparse(node)):
                 first, *rest = text.split(".")

@@ -17,6 +17,7 @@ from support.validation import (
 )
 from trtstack import process
 from trtstack.engines.building import Engines
+from trtstack.engines.ordering import order_files
 from trtstack.engines.spec import BuildSpec, parse_shapes
 from trtstack.manifest.model import Build, Command, ModelFile, TensorRT, Validate
 
@@ -70,7 +71,7 @@ def test_tensorrt_rtx_builds_an_engine_outside_the_stack(python, tmp_path, store
     built = hand_made_export(tmp_path / "root", store, {"tensorrt": RTX}, tensorrt=tensorrt)
     shapes = dict([parse_shapes("x=1x3x32x32,2x3x32x32,4x3x32x32")])
     spec = BuildSpec(precision="fp16", shapes=shapes, workspace=256 << 20)
-    engines = Engines(built, {"m.onnx": small_model(tmp_path / "m.onnx", "n")}, spec, tmp_path)
+    engines = Engines(built, order_files({"m": small_model(tmp_path / "m", "n")}, spec), tmp_path)
     assert engines.write_job(job) == []
 
     variables = {"PYTHONPATH": site, "LD_LIBRARY_PATH": site / "tensorrt_rtx_libs"}

@@ -21,7 +21,7 @@ from support.validation import (
 )
 from trtstack.errors import BadInput
 from trtstack.jobs import runner
-from trtstack.jobs.runner import api
+from trtstack.jobs.runner import inference
 from trtstack.jobs.runner.job import NotRun
 from trtstack.manifest.model import Command, Component, TensorRT, Validate
 from trtstack.sandbox.model import NoSandbox
@@ -260,7 +260,7 @@ def test_tensorrts_types_get_numpys_names():
     def dtype_of(kind):
         engine, execution = Mock(), Mock(get_tensor_shape=lambda _name: [1])
         engine.get_tensor_dtype.return_value.name = kind
-        return api._layout(engine, execution, "x")[0]
+        return inference._layout(engine, execution, "x")[0]
 
     kinds = ["FLOAT", "HALF", "INT64", "INT32", "INT8", "UINT8", "BOOL"]
     names = ["float32", "float16", "int64", "int32", "int8", "uint8", "bool"]

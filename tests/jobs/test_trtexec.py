@@ -10,6 +10,7 @@ import onnx
 import pytest
 
 from support import trtexec_stand_in
+from support.engines import dense_model, rows, save
 from support.validation import (
     PYTHON,
     compile_library,
@@ -19,6 +20,7 @@ from support.validation import (
     write_script,
 )
 from trtstack.engines.building import Engines
+from trtstack.engines.ordering import order_files
 from trtstack.engines.record import read_record
 from trtstack.engines.spec import BuildSpec, parse_shapes
 from trtstack.files import sha256_file
@@ -68,9 +70,8 @@ def statuses(checks):
 
 def engine_row(built, model, **options):
     folder = built.prefix.parent
-    (row,) = Engines(built, {model.name: model}, BuildSpec(**options), folder).build_here(
-        folder / "out"
-    )
+    orders = order_files({model.name: model}, BuildSpec(**options))
+    (row,) = Engines(built, orders, folder).build_here(folder / "out")
     return row, (built.prefix / "trtexec.calls").read_text() if row.engine else ""
 
 
@@ -225,3 +226,27 @@ def test_outputs_that_are_not_numbers_are_read(stack, tmp_path):
     program.write_text(program.read_text().replace("exec ", "", 1) + f"{spoil} || true\n")
     row, _ = engine_row(built, small_model(tmp_path / "model.onnx"))
     assert "gives NaN or infinity" in row.detail
+
+
+def test_profiles_and_flags_reach_trtexec(stack, tmp_path):
+    one, more = (dict([parse_shapes(text)]) for text in ("batch=1", "batch=2,4,8"))
+    options = {"shapes": one, "more_shapes": [more]}
+    model, flags = dense_model(tmp_path / "m.onnx"), ("ampere_plus", "version_compatible")
+    row, calls = engine_row(built := stack("10.13.3.9"), model, flags=flags, **options)
+    build, _, second = calls.splitlines()
+    assert row.relative_error < 0.01
+    assert "--maxShapes=x:1x16 --profile=1 --minShapes=x:2x16" in build
+    assert "--hardwareCompatibilityLevel=ampere+ --versionCompatible" in build
+    assert "--shapes=x:4x16" in second and "--useProfile=1 --versionCompatible" in second
+    assert (
+        "takes TensorRT's Python" in engine_row(built, model, flags=["debug"], **options)[0].detail
+    )
+
+
+def test_what_an_old_trtexec_gets_of_int8_and_normalisations(stack, tmp_path):
+    built, model = stack("8.5.2.2"), dense_model(tmp_path / "m.onnx", batch=2)
+    inputs = save(tmp_path / "a.npz", x=rows(4))
+    row, calls = engine_row(built, model, precision="int8", inputs=inputs)
+    assert 0 < row.relative_error < 0.05 and "--int8" in calls
+    assert "norm/epsilon:fp32" in engine_row(built, model, precision="fp16")[1]
+    assert "bf16 takes TensorRT 9.0" in engine_row(built, model, precision="bf16")[0].detail

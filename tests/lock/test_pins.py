@@ -8,7 +8,7 @@ from support.plans import SCRATCH, package, plan_of
 from trtstack.image import attestations
 from trtstack.lock.diff.changes import lock_changes
 from trtstack.lock.model import Lock
-from trtstack.lock.pins import ArchivePin, BasePin, GitPin, Sdist, Wheel
+from trtstack.lock.pins import ArchivePin, BasePin, EnginePin, GitPin, Sdist, Wheel
 from trtstack.oci.image import Image
 
 NOT_INPUTS = {"platform", "versions", "image_format"}
@@ -20,6 +20,7 @@ SAMPLES = {
     "archives": (ArchivePin("sample", "archive", "sample.zip", "https://a.example/s.zip", HASH),),
     "commits": (GitPin("sample", "https://a.example/sample", "v1", HASH),),
     "base": BasePin("a.example/sample:1", f"sha256:{HASH}"),
+    "engines": (EnginePin("sample", "sample.onnx", "0" * 64, "1" * 64, HASH),),
 }
 INPUTS = [field.name for field in fields(Lock) if field.name not in NOT_INPUTS]
 
@@ -55,6 +56,7 @@ def test_only_what_lacks_its_hash_is_pending_until_filled():
         "sample.zip",
         "https://a.example/sample at v1",
         "a.example/sample:1",
+        "the engine sample",
     ]
 
 

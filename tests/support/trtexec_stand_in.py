@@ -26,6 +26,11 @@ OPTIONS = dict.fromkeys(COMMON.split(), ALWAYS) | {
     "layerPrecisions": ((8, 4), (11, 0)),
     "skipInference": ((8, 6), (99, 0)),
     "staticPlugins": ((8, 6), (99, 0)),
+    "int8": ((7, 0), (11, 0)),
+    "versionCompatible": ((8, 6), (99, 0)),
+    "hardwareCompatibilityLevel": ((8, 6), (99, 0)),
+    "profile": ((10, 0), (99, 0)),
+    "useProfile": ((10, 0), (99, 0)),
     "stronglyTyped": ((10, 0), (99, 0)),
     "includeDataTransfers": ((11, 0), (99, 0)),
 }

@@ -117,16 +117,17 @@ def small_model(path, batch=1, dtype=np.float32, seed=0, external=False):
     )
 
 
-def plugin_model(path):
+def plugin_model(path, shape=(1, 4)):
     node = helper.make_node("NoSuchPlugin", ["x"], ["y"], "custom", domain="acme")
-    kind = (TensorProto.FLOAT, [1, 4])
+    kind = (TensorProto.FLOAT, shape)
     return write_model(path, [node], {"x": kind}, {"y": kind})
 
 
-def answer_job(job, results, change=None, models=None, **measured):
+def answer_job(job, results, change=None, models=None, only=None, **measured):
     """Write the results that a GPU machine would, with ONNX Runtime in TensorRT's place.
 
     `change` alters each output, and `models` maps a step's model to another to run for it.
+    With `only`, no other step runs an engine.
     """
     document = json.loads((job / "job.json").read_text())
     results.mkdir(parents=True, exist_ok=True)
@@ -139,7 +140,7 @@ def answer_job(job, results, change=None, models=None, **measured):
         elif step["kind"] == "build":
             (results / step["engine"]).write_bytes(b"stand-in")
             answer = {"status": "done", "seconds": 1.0, "size": 8}
-        elif step["kind"] == "infer":
+        elif step["kind"] == "infer" and name in (only or by_name):
             model = (models or {}).get(name) or job / by_name[step["after"]]["model"]
             answer = {"status": "done", "batches": step["batches"], "memory_growth": 0}
             answer["outputs"] = _outputs(job, results, step, model, change or (lambda x: x))

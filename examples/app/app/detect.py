@@ -1,6 +1,7 @@
 """Finds objects in a picture with a YOLOv5 engine, and saves the picture with their boxes."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -10,11 +11,12 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 # The 80 classes of COCO (Lin et al., 2014), in the order of YOLOv5's outputs.
 COCO_NAMES = Path(__file__).with_name("coco.txt")
+ENGINE = Path(os.environ.get("TRTSTACK_ROOT", "/opt/trtstack"), "engines/yolov5n.engine")
 
 
 def arguments():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("engine", type=Path, help="an engine from `trtstack engines`")
+    parser.add_argument("engine", type=Path, nargs="?", default=ENGINE, help="another engine")
     parser.add_argument("picture", type=Path)
     parser.add_argument("out", type=Path, help="where the picture with boxes goes")
     parser.add_argument("--confidence", type=float, default=0.25, help="the lowest score to keep")

@@ -6,8 +6,11 @@ from trtstack.compat.situation import sms
 from trtstack.compat.tables import Fact, fact
 from trtstack.compat.versions import below
 
-HEADERS = "NVIDIA/TensorRT include/NvInfer.h, at each release's tag"
-_FIRST_RELEASE = {"int8": "8.0", "bf16": "9.0"}  # IQuantizeLayer, and BuilderFlag::kBF16
+SOURCE = (
+    "the names in TensorRT's bindings of 8.5.2 and 8.6.1, the release notes of 8.0.1, "
+    "and NVIDIA/TensorRT samples/common/sampleOptions.cpp"
+)
+_FIRST_RELEASE = {"int8": "8.0", "bf16": "9.0"}
 _FIRST_BF16_SM = 80
 _FLAGS_SINCE = {
     "version_compatible": "8.6",
@@ -59,3 +62,13 @@ def explain_default_engine(version: str, archs: Sequence[int]) -> str | None:
 def int8_needs_gpu(version: str) -> bool:
     """Whether this release of TensorRT-RTX builds quantised models only on a GPU."""
     return bool(fact("tensorrt", "rtx_int8_needs_gpu", version).value)
+
+
+def find_convolution_fault(flavor: str, version: str) -> str | None:
+    """Say why this release cannot build a convolution in int8."""
+    if flavor != "rtx" or fact("tensorrt", "rtx_int8_convolutions", version).value is not False:
+        return None
+    return (
+        f"TensorRT-RTX {version} cannot do a convolution in int8, with or without a GPU; "
+        "use 1.7 or later, full TensorRT, or fp16"
+    )

@@ -79,8 +79,8 @@ class OnnxFile:
     precision: Precision = "fp32"
     """The narrowest float that any of it has."""
     outputs: tuple[str, ...] = ()
-    quantised: bool = False
-    """Whether it has Q/DQ nodes."""
+    quantised: frozenset[str] = frozenset()
+    """If it has Q/DQ nodes, their operator and those that follow them."""
     shape_inputs: tuple[str, ...] = ()
     """The inputs whose values decide a shape."""
 
@@ -137,9 +137,15 @@ def describe(source: Path | bytes) -> OnnxFile:
         weights,
         "fp16" if has_fp16 else "bf16" if onnx.TensorProto.BFLOAT16 in types else "fp32",
         tuple(value.name for value in graph.output),
-        any(node.op_type == "DequantizeLinear" for node in graph.node),
+        _find_quantised(graph),
         tuple(one.name for one in inputs if one.may_hold_a_shape and one.name in deciding),
     )
+
+
+def _find_quantised(graph: onnx.GraphProto) -> frozenset[str]:
+    restored = {node.output[0] for node in graph.node if node.op_type == "DequantizeLinear"}
+    readers = {node.op_type for node in graph.node if restored.intersection(node.input)}
+    return frozenset(readers | {"DequantizeLinear"} if restored else ())
 
 
 def _find_shape_sources(graph: onnx.GraphProto) -> set[str]:

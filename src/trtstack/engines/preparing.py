@@ -14,6 +14,7 @@ from trtstack.engines.sample_files import hash_inputs
 from trtstack.engines.samples import read_samples
 from trtstack.engines.spec import BuildSpec
 from trtstack.jobs.built_stack import BuiltStack
+from trtstack.tensorrt.install import Install
 
 log = logging.getLogger(__name__)
 
@@ -90,8 +91,17 @@ def fit_spec(order: Order, file: OnnxFile, kept: set[str], built: BuiltStack) ->
 
 def convert(order: Order, file: OnnxFile, spec: BuildSpec, built: BuiltStack, to: Path) -> OnnxFile:
     """Put the model in the spec's precision, if that takes a changed copy of it."""
-    assert built.tensorrt, "only a stack with TensorRT builds engines"
-    wanted, install = spec.precision, built.tensorrt
+    install = built.tensorrt
+    assert install, "only a stack with TensorRT builds engines"
+    converted = _convert(order, file, spec, install, to)
+    fault = abilities.find_convolution_fault(install.product.flavor, install.version)
+    if fault and "Conv" in converted.quantised:
+        raise BadModel(fault)
+    return converted
+
+
+def _convert(order: Order, file: OnnxFile, spec: BuildSpec, install: Install, to: Path) -> OnnxFile:
+    wanted = spec.precision
     if wanted == "int8":
         if not spec.calibration or not spec.inputs:
             return file

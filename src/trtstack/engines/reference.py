@@ -3,10 +3,11 @@
 import math
 import statistics
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +27,7 @@ class NoReference(BadModel):
 
 @dataclass(frozen=True)
 class Pair:
-    """One output, with its batches along a first axis."""
+    """One output: of one batch, or with its batches along a first axis."""
 
     name: str
     found: Floats
@@ -45,10 +46,25 @@ class Pair:
         return float(self.errors.max(initial=0))
 
     @property
+    def largest(self) -> float:
+        """The largest expected value that is finite, or -1 if there is none."""
+        return float(np.abs(self.expected).max(initial=-1, where=np.isfinite(self.expected)))
+
+    @property
     def relative_error(self) -> float:
-        """The largest error, as a share of the largest expected value."""
-        largest = np.abs(self.expected).max(initial=0, where=np.isfinite(self.expected))
-        return self.error / (float(largest) or 1.0)
+        return Gap(self.error, self.largest).relative_error
+
+
+class Gap(NamedTuple):
+    """How far an output is from the expected one, at most."""
+
+    error: float
+    largest: float
+
+    @property
+    def relative_error(self) -> float:
+        """The error, as a share of the largest expected value."""
+        return self.error / (self.largest if self.largest > 0 else 1.0)
 
 
 def latency(step: StepResult) -> tuple[float, float]:
@@ -63,9 +79,13 @@ def compare(
     """Pair each output with ONNX Runtime's, and give its time in ms. Raises BadModel."""
     indexes = take_done(range(min(map(len, batches.values()), default=1)), step, folder)
     feeds = [{name: data[index, ...] for name, data in batches.items()} for index in indexes]
-    answers, cpu_ms = run_on_cpu(model, feeds)
-    pairs = [pair_up(name, [one[name] for one in answers], step, folder) for name in answers[0]]
-    return pairs, cpu_ms
+    cpu = OnnxRuntime(model)
+    runs = [pair_up(cpu.run(feed), step, index, folder) for index, feed in enumerate(feeds)]
+    pairs = [
+        Pair(same[0].name, np.array([p.found for p in same]), np.array([p.expected for p in same]))
+        for same in zip(*runs, strict=True)
+    ]
+    return pairs, cpu.time(feeds[0])
 
 
 def take_done(batches: Sequence[Batch], step: StepResult, folder: Path) -> Sequence[Batch]:
@@ -75,44 +95,60 @@ def take_done(batches: Sequence[Batch], step: StepResult, folder: Path) -> Seque
     return batches[: step.batches]
 
 
-def pair_up(name: str, expected: Sequence[NDArray[Any]], step: StepResult, folder: Path) -> Pair:
-    """Pair an output of a step with the values that are expected of each of its batches."""
-    if not (output := next((one for one in step.outputs if one.name == name), None)):
-        raise BadModel(f"the engine has no output {name}")
-    found = _read(folder, output, step.batches)
-    for one in expected:
-        if one.squeeze().shape != found[0].squeeze().shape:
-            raise BadModel(f"{name} has the shape {found.shape[1:]}, not {one.shape}")
-    wanted = np.array(expected, np.float64)
-    return Pair(name, found.reshape(wanted.shape), wanted)
+def pair_up(expected: Batches, step: StepResult, batch: int, folder: Path) -> list[Pair]:
+    """Pair what is expected of one batch with the outputs that a step has for it."""
+    outputs, pairs = {output.name: output for output in step.outputs}, []
+    for name, wanted in expected.items():
+        if name not in outputs:
+            raise BadModel(f"the engine has no output {name}")
+        found = _read(folder, outputs[name], batch, step.batches)
+        if found.squeeze().shape != wanted.squeeze().shape:
+            raise BadModel(f"{name} has the shape {found.shape}, not {wanted.shape}")
+        with np.errstate(invalid="ignore"):
+            pairs.append(Pair(name, found.reshape(wanted.shape), wanted.astype(np.float64)))
+    return pairs
 
 
-def _read(folder: Path, output: Output, batches: int) -> Floats:
-    path, shape = folder / output.file, (batches, *output.shape)
-    size = math.prod(shape) * np.dtype(output.dtype).itemsize
-    if not path.is_file() or path.stat().st_size != size:
+def _read(folder: Path, output: Output, batch: int, batches: int) -> Floats:
+    path, count = folder / output.file, math.prod(output.shape)
+    size = count * np.dtype(output.dtype).itemsize
+    if not path.is_file() or path.stat().st_size != size * batches:
         raise BadInput(f"{path} is missing or incomplete", RUN_AGAIN)
     with np.errstate(invalid="ignore"):
-        return np.fromfile(path, output.dtype).reshape(shape).astype(np.float64)
+        values = np.fromfile(path, output.dtype, count, offset=batch * size)
+        return values.reshape(output.shape).astype(np.float64)
 
 
-def run_on_cpu(model: OnnxFile, feeds: Sequence[Batches]) -> tuple[list[Batches], float]:
-    """ONNX Runtime's outputs for each feed, and its time for the first in ms."""
-    import onnxruntime  # noqa: PLC0415 (onnxruntime)
+class OnnxRuntime:
+    """Runs a model on the CPU. Where it cannot, it raises NoReference."""
 
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 4
-    source = model.source if isinstance(model.source, bytes) else str(model.source)
+    def __init__(self, model: OnnxFile) -> None:
+        import onnxruntime  # noqa: PLC0415 (onnxruntime)
+
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        source = model.source if isinstance(model.source, bytes) else str(model.source)
+        with _explaining():
+            self._session = onnxruntime.InferenceSession(source, options, ["CPUExecutionProvider"])
+
+    def run(self, feed: Batches) -> Batches:
+        names = [output.name for output in self._session.get_outputs()]
+        with _explaining():
+            return dict(zip(names, map(np.asarray, self._session.run(None, feed)), strict=True))
+
+    def time(self, feed: Batches) -> float:
+        """The median time of a run, in ms."""
+        times: list[float] = []
+        while len(times) < _CPU_RUNS and sum(times) < _CPU_SECONDS:
+            started = time.perf_counter()
+            self._session.run(None, feed)
+            times.append(time.perf_counter() - started)
+        return statistics.median(times) * 1000
+
+
+@contextmanager
+def _explaining() -> Iterator[None]:
     try:
-        session = onnxruntime.InferenceSession(source, options, ["CPUExecutionProvider"])
-        runs = [session.run(None, feed) for feed in feeds]
+        yield
     except Exception as error:  # Its error classes share no base of their own.
         raise NoReference(f"ONNX Runtime cannot run the model: {str(error).strip()}") from None
-    times: list[float] = []
-    while len(times) < _CPU_RUNS and sum(times) < _CPU_SECONDS:
-        started = time.perf_counter()
-        session.run(None, feeds[0])
-        times.append(time.perf_counter() - started)
-    names = [output.name for output in session.get_outputs()]
-    answers = [dict(zip(names, map(np.asarray, run), strict=True)) for run in runs]
-    return answers, statistics.median(times) * 1000

@@ -2,15 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from trtstack.engines import measuring, reference
 from trtstack.engines.onnx_file import BadModel, OnnxFile
-from trtstack.engines.reference import Pair
+from trtstack.engines.reference import Gap, NoReference, OnnxRuntime
 from trtstack.engines.samples import Sample, fits, make_noise, read_samples
 from trtstack.engines.spec import BuildSpec
 from trtstack.jobs.job import Job
@@ -23,40 +22,34 @@ MOST_SHAPES = 256
 
 @dataclass(frozen=True)
 class Comparison:
-    pairs: list[Pair]
-    """One for each output that has expected values, with those of all the runs."""
+    gaps: dict[str, Gap]
+    """For each output that has expected values, over all the runs."""
     cpu_ms: float | None
     """ONNX Runtime's time, if it ran."""
-    given: tuple[str, ...]
+    given: set[str]
     """The outputs that were compared with the user's arrays."""
-    left_out: tuple[str, ...]
 
     @property
     def error(self) -> float:
-        return max(pair.error for pair in self.pairs)
+        return max(gap.error for gap in self.gaps.values())
 
     @property
     def relative_error(self) -> float:
-        return max(pair.relative_error for pair in self.pairs)
+        return max(gap.relative_error for gap in self.gaps.values())
 
     def list_excesses(self, limit: Tolerance) -> list[str]:
         """Say of each output that is past the limit how far off it is."""
         excesses = []
-        for pair in self.pairs:
-            source = "the expected one" if pair.name in self.given else "ONNX Runtime's"
-            if math.isinf(pair.error):
+        for name, gap in self.gaps.items():
+            source = "the expected one" if name in self.given else "ONNX Runtime's"
+            if math.isinf(gap.error):
+                excesses.append(f"the output {name} has NaN or infinity where {source} has not")
+            elif gap.largest < 0:
+                excesses.append(f"the output {name} has no finite number, and nor has {source}")
+            elif (gap.relative_error if limit.relative else gap.error) > limit.limit:
+                off = spell_error(gap.error, gap.relative_error)
                 excesses.append(
-                    f"the output {pair.name} has NaN or infinity where {source} has not"
-                )
-            elif not np.isfinite(pair.expected).any():
-                excesses.append(
-                    f"the output {pair.name} has no finite number, and nor has {source}"
-                )
-            elif (pair.relative_error if limit.relative else pair.error) > limit.limit:
-                off = spell_error(pair.error, pair.relative_error)
-                excesses.append(
-                    f"the output {pair.name} differs from {source} by {off}, "
-                    f"and max_error is {limit}"
+                    f"the output {name} differs from {source} by {off}, and max_error is {limit}"
                 )
         return excesses
 
@@ -90,8 +83,7 @@ class Trial:
     def _describe_shapes(self, sample: Sample) -> str:
         ranged = (one for one in self.model.inputs if one.name in self.spec.shapes)
         arrays = ((one.dynamic, sample.feed[one.name]) for one in ranged)
-        shapes = [array.shape if dynamic else array.tolist() for dynamic, array in arrays]
-        return repr((shapes, [(name, one.shape) for name, one in sample.expected.items()]))
+        return repr([array.shape if dynamic else array.tolist() for dynamic, array in arrays])
 
     def add_steps(self, job: Job, key: str, **details: Any) -> None:
         """Add a step for each set of shapes. Only the first is timed."""
@@ -109,34 +101,27 @@ class Trial:
 
     def compare(self, results: Results) -> Comparison:
         """Compare the outputs of steps that are all done. Raises NoReference, or else BadModel."""
-        steps = [results.steps[name] for name in self._steps]
-        runs = [
-            reference.take_done(samples, step, results.folder)
-            for (_, samples), step in zip(self._groups, steps, strict=True)
-        ]
-        expected, cpu_ms = self._expect([sample for samples in runs for sample in samples])
-        found, wanted, remaining = defaultdict(list), defaultdict(list), iter(expected)
-        for samples, step in zip(runs, steps, strict=True):
-            own = [next(remaining).expected for _ in samples]
-            for name in own[0]:
-                pair = reference.pair_up(name, [one[name] for one in own], step, results.folder)
-                found[name].append(pair.found.ravel())
-                wanted[name].append(pair.expected.ravel())
-        pairs = [Pair(name, *map(np.concatenate, (found[name], wanted[name]))) for name in found]
-        if not (pairs := [pair for pair in pairs if pair.expected.size]):
-            raise reference.NoReference("its outputs are empty")
-        given = tuple(dict.fromkeys(name for sample in self.samples for name in sample.expected))
-        left_out = tuple(name for name in self.model.outputs if name not in found)
-        return Comparison(pairs, cpu_ms, given, left_out)
-
-    def _expect(self, samples: Sequence[Sample]) -> tuple[list[Sample], float | None]:
-        """Complete the user's expected outputs with ONNX Runtime's, where it can run the model."""
+        first = self._groups[0][1][0].feed
         try:
-            answers, cpu_ms = reference.run_on_cpu(self.model, [one.feed for one in samples])
-        except reference.NoReference as error:
-            if all(sample.expected for sample in samples):
-                return list(samples), None
+            (cpu := OnnxRuntime(self.model)).run(first)
+        except NoReference as error:
+            if self.samples and all(sample.expected for sample in self.samples):
+                return self._compare(results, None, None)
             fix = f"give the expected outputs in its inputs, named {', '.join(self.model.outputs)}"
-            raise reference.NoReference(f"{error}\nTo judge it, {fix}") from None
-        pairs = zip(samples, answers, strict=True)
-        return [replace(one, expected=answer | one.expected) for one, answer in pairs], cpu_ms
+            raise NoReference(f"{error}\nTo judge it, {fix}") from None
+        return self._compare(results, cpu, cpu.time(first))
+
+    def _compare(self, results: Results, cpu: OnnxRuntime | None, ms: float | None) -> Comparison:
+        """Go run by run, so that memory does not grow with their number."""
+        gaps: dict[str, Gap] = {}
+        for (_, samples), name in zip(self._groups, self._steps, strict=True):
+            step = results.steps[name]
+            for batch, sample in enumerate(reference.take_done(samples, step, results.folder)):
+                expected = (cpu.run(sample.feed) if cpu else {}) | sample.expected
+                pairs = reference.pair_up(expected, step, batch, results.folder)
+                for pair in (pair for pair in pairs if pair.expected.size):
+                    error, largest = gaps.get(pair.name, (0, -1))
+                    gaps[pair.name] = Gap(max(error, pair.error), max(largest, pair.largest))
+        if not gaps:
+            raise NoReference("its outputs are empty")
+        return Comparison(gaps, ms, {name for one in self.samples for name in one.expected})

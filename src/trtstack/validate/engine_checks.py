@@ -86,7 +86,9 @@ def _judge(trial: Trial, shipped: EngineRecord, results: Results) -> Verdict:
         )
         return "failed", "\n".join(excesses + default)
     speed = f"{reference.latency(step)[0]:.2f} ms on {gpu.name if gpu else 'the GPU'}"
-    return "passed", "; ".join([_spell_finding(trial, found, limit), speed, *_gaps(trial, found)])
+    return "passed", "; ".join(
+        [_spell_finding(trial, found, limit), speed, *_list_omissions(trial, found)]
+    )
 
 
 def _spell_finding(trial: Trial, found: Comparison, limit: Tolerance) -> str:
@@ -99,6 +101,7 @@ def _spell_finding(trial: Trial, found: Comparison, limit: Tolerance) -> str:
     return f"within {error} of {source} on {data}, and max_error is {limit}"
 
 
-def _gaps(trial: Trial, found: Comparison) -> list[str]:
+def _list_omissions(trial: Trial, found: Comparison) -> list[str]:
     gaps = [f"no sample fits profile {number}" for number in trial.untried]
-    return gaps + [f"nothing is expected of {name}" for name in found.left_out]
+    left_out = (name for name in trial.model.outputs if name not in found.gaps)
+    return gaps + [f"the output {name} was not compared" for name in left_out]

@@ -178,8 +178,11 @@ rtx_sm_named:
   - {from: "1.4", value: [75, 80, 86, 89, 120], source: "measured: ComputeCapability in the bindings of 1.4.0.76"}
   - {from: "1.5", value: [75, 80, 86, 89, 120, 121], source: "measured: ComputeCapability in the bindings of 1.5.0.114 to 1.7.1.116"}
 rtx_int8_needs_gpu:
-  - {from: "1.4", value: true, source: "measured: 1.4.0.76 to 1.6.1.120 do not build a quantised convolution with no GPU"}
-  - {from: "1.7", value: false, source: "measured: 1.7.1.116 builds one"}
+  - {from: "1.4", value: true, source: "measured: 1.4.0.76 builds a quantised matrix product on an H200, and not with no GPU"}
+  - {from: "1.5", value: false, source: "measured: 1.5.0.114 to 1.7.1.116 build one with no GPU"}
+rtx_int8_convolutions:
+  - {from: "1.4", value: false, source: "measured: 1.4.0.76 to 1.6.1.120 refuse a quantised convolution, 1.4 on an H200 too"}
+  - {from: "1.7", value: true, source: "measured: 1.7.1.116 builds one"}
 rtx_parses_plugins:
   - {from: "1.4", value: false, source: "measured with the parser of 1.4.0.76; for 1.5 and 1.6, the strings in their parsers"}
   - {from: "1.7", value: true, source: "the strings in the parser of 1.7.1.116"}

@@ -14,7 +14,7 @@ def precision(s: Situation) -> Iterator[Problem]:
         version = s.release.version if s.release else s.tensorrt or ""
         if fault := engines.find_precision_fault(s.flavor, version, engine.precision, archs):
             advice = "Use `precision: fp16` for this target."
-            yield Problem("error", f"the engine {engine.name}: {fault}", engines.HEADERS, advice)
+            yield Problem("error", f"the engine {engine.name}: {fault}", engines.SOURCE, advice)
 
 
 def flags(s: Situation) -> Iterator[Problem]:
@@ -23,7 +23,7 @@ def flags(s: Situation) -> Iterator[Problem]:
         version = s.release.version if s.release else s.tensorrt or ""
         if fault := engines.find_flag_fault(s.flavor, version, engine.flags):
             advice = "Leave it out of `flags` for this target."
-            yield Problem("error", f"the engine {engine.name}: {fault}", engines.HEADERS, advice)
+            yield Problem("error", f"the engine {engine.name}: {fault}", engines.SOURCE, advice)
 
 
 def archs(s: Situation) -> Iterator[Problem]:

@@ -114,11 +114,11 @@ def _against_commit(
         changes = lock_changes(old, now.get(key))
         for stack, target in pairs:
             if (stack.name, target.name) == key:
-                changes += _engine_changes(commit, stack, target)
+                changes += _engine_changes(commit, stack, target, is_new=not old)
         yield Comparison(*key, revision, changes)
 
 
-def _engine_changes(commit: str, stack: Stack, target: Target) -> list[Change]:
+def _engine_changes(commit: str, stack: Stack, target: Target, is_new: bool) -> list[Change]:
     """How the manifest's engines and their models differ. Most of them are in no lock."""
     folder = stack.workspace
     shown = _git(
@@ -139,7 +139,7 @@ def _engine_changes(commit: str, stack: Stack, target: Target) -> list[Change]:
         return identify_now(path) if done.status else done.stdout.strip()
 
     then = [row for t in targets if t.name == target.name for row in engine_rows(t, identify_then)]
-    return row_changes(then, engine_rows(target, identify_now))
+    return row_changes([] if is_new else then, engine_rows(target, identify_now))
 
 
 def _on_disk(stack: Stack, target: Target) -> Lock:

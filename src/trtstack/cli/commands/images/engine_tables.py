@@ -7,6 +7,8 @@ from trtstack.engines.boundaries import Boundary, TargetRows
 from trtstack.engines.row import Row
 from trtstack.engines.trial import spell_error
 
+_SHOWN = 4
+
 
 def _cell(value: float | None, spelling: str) -> str:
     return "-" if value is None else spelling.format(value)
@@ -61,7 +63,12 @@ def _list_notes(labelled: Iterable[tuple[str, Row]]) -> list[str]:
         gpus[row.gpu] = True
         details.setdefault(row.detail, []).append(label)
     notes = [f"GPU: {gpu}" for gpu in gpus if gpu]
-    return notes + [f"{', '.join(names)}: {detail}" for detail, names in details.items() if detail]
+    return notes + [f"{_spell(names)}: {detail}" for detail, names in details.items() if detail]
+
+
+def _spell(labels: Sequence[str]) -> str:
+    more = f" and {len(labels) - _SHOWN} more" if len(labels) > _SHOWN else ""
+    return ", ".join(labels[:_SHOWN]) + more
 
 
 def _print(
