@@ -23,7 +23,16 @@ def archive(version, system):
     return f"tensorrt: {{version: {version}, url: TensorRT-{version}.{system}.x86_64-gnu.tar.gz}}"
 
 
+def engine(keys=""):
+    return f"engines: [{{name: e, model: m.onnx, {keys}}}]"
+
+
 FOUND = [
+    ("engine-precision", "error", f"tensorrt: 8.6, {engine('precision: bf16')}"),
+    ("engine-flags", "error", f"tensorrt: 8.5, {engine('flags: version_compatible')}"),
+    ("engine-archs", "warning", f"{RTX(1.4)}, gpu_archs: 121, {engine()}"),
+    ("rtx-plugins", "info", f"{RTX(1.4)}, builds: [{{name: a, path: .}}]"),
+    ("rtx-plugins", "warning", f"{RTX(1.6)}, builds: [{{name: a, path: ., plugins: A}}]"),
     ("framework-version", "warning", f"cuda: 13.0, {pip('onnxruntime-gpu==1.99.0')}"),
     ("framework-version", "warning", pip("tensorflow==2.1.0")),
     ("framework-cpu", "warning", f"{pip('torch')}, {WINDOWS}"),

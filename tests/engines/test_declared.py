@@ -20,7 +20,7 @@ pytestmark = pytest.mark.slow
 
 DENSE = "{name: dense, model: ../dense.onnx, shapes: {batch: [1, 2, 4]}, precision: fp16%s}"
 # An image's digest follows from these bytes, so no release of trtstack may change them.
-DENSE_SHA256 = "TODO"
+DENSE_SHA256 = "79e2ca2d933a13ea523b314da9210001699fb5bf31ddb81382670fa024af7aa7"
 
 
 @pytest.fixture
@@ -133,7 +133,7 @@ def test_a_stale_engine_in_files_fails_the_build_and_engines_mends_it(site):
 
 def test_a_model_by_address_travels_in_a_bundle_to_the_same_digest(site, server, tmp_path):
     model = site.folder / "dense.onnx"
-    url = server.add("/dense.onnx", model.read_bytes())
+    url = server.add("/dense.onnx", model.read_bytes()).url
     entry = (DENSE % "").replace("../dense.onnx", f"{{url: '{url}', sha256: {sha256_file(model)}}}")
     site.add(f"engines: [{entry}]\n")
     digest = build(site, "--oci", tmp_path / "first").json["digest"]

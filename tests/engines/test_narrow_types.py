@@ -45,7 +45,7 @@ def chain(*steps):
         (["a LayerNormalization x w", "b Relu a"], "a"),
         (["a ReduceL2 x", "b Clip a eps", "c Expand b s", "d Div x c", "e Mul d w"], "abcd"),
         (
-            ["a Mul x x", "b ReduceMean a", "c Add b e", "d Sqrt c", "e Div one d", "f Mul x e"],
+            ["a Mul x x", "b ReduceMean a", "c Add b eps", "d Sqrt c", "e Div one d", "f Mul x e"],
             "abcdef",
         ),
         (["a Mul x w", "b ReduceMean a", "c Sqrt b", "d Div x c"], ""),
@@ -54,7 +54,7 @@ def chain(*steps):
     ids=["whole", "l2", "rms", "no square", "no root"],
 )
 def test_other_spellings_of_a_normalisation(steps, kept):
-    graph = chain(*(step.replace("b e", "b eps") for step in steps))
+    graph = chain("one Constant", *steps)
     assert "".join(find_normalisations(graph)) == kept
 
 

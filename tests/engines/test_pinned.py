@@ -77,7 +77,7 @@ def test_the_key_of_a_pin_is_part_of_the_locks_format():
     (pin,) = pins.list_pins(
         target_of(f"{{tensorrt: 10, engines: [{entry}]}}"), Lock("linux-64", VERSIONS)
     )
-    assert pin.key == "TODOKEY"
+    assert pin.key == "ea4b16cef6c00fc8c5fe4cc0a284890c62403a9a4ce18d970a83cafed475f33d"
 
 
 @pytest.fixture

@@ -31,11 +31,17 @@ CLASSES = {
     "config": "IBuilderConfig",
     "profile": "IOptimizationProfile",
     "layer": "ILayer",
+    "tensor": "ITensor",
     "runtime": "Runtime",
     "engine": "ICudaEngine",
     "execution": "IExecutionContext",
     "registry": "IPluginRegistry",
     "flags": "NetworkDefinitionCreationFlag",
+}
+RTX_ONLY = {
+    "config.num_compute_capabilities",
+    "config.set_compute_capability",
+    "trt.ComputeCapability",
 }
 # What the runner uses only in other releases, or only where it finds it.
 NOT_USED = {
@@ -46,7 +52,7 @@ NOT_USED = {
         "layer.precision",
         "layer.set_output_type",
         "registry.plugin_creator_list",
-        "trt.BuilderFlag.FP16",
+        "trt.BuilderFlag.INT8",
         "trt.BuilderFlag.OBEY_PRECISION_CONSTRAINTS",
     },
 }
@@ -127,7 +133,10 @@ def test_every_name_that_the_runner_uses_exists(built):
     )
     assert len(used) > 40
     assert done.returncode == 0, done.stderr
-    assert set(json.loads(done.stdout)) <= NOT_USED[built.target.tensorrt.version.split(".")[0]]
+    assert (
+        set(json.loads(done.stdout)) - RTX_ONLY
+        <= NOT_USED[built.target.tensorrt.version.split(".")[0]]
+    )
 
 
 def test_no_gpu_is_not_run_but_a_missing_library_fails(built):

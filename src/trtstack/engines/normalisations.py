@@ -25,6 +25,8 @@ _LONGEST_WAY = 8
 def find_normalisations(graph: GraphProto) -> list[str]:
     """Name each node that is a normalisation, or a part of one that an exporter has spelled out."""
     makers = {name: node for node in graph.node for name in node.output}
+    constants = {tensor.name for tensor in graph.initializer}
+    constants |= {name for name, node in makers.items() if node.op_type == "Constant"}
     readers = defaultdict(list)
     for node in graph.node:
         for name in dict.fromkeys(node.input):
@@ -38,8 +40,7 @@ def find_normalisations(graph: GraphProto) -> list[str]:
         found: list[NodeProto] = []
         has_root = any(node.op_type in _ROOTS for node in way)
         for node in readers[way[-1].output[0]] if len(way) < _LONGEST_WAY else ():
-            constant_part = any(n not in makers or made_by(n, "Constant") for n in node.input[:1])
-            inverts = node.op_type == "Div" and constant_part
+            inverts = node.op_type == "Div" and node.input[0] in constants
             if has_root and node.op_type in ("Div", "Mul"):
                 found += [*way, node, *(follow([*way, node]) if inverts else ())]
             elif node.op_type in _ON_THE_WAY:

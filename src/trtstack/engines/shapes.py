@@ -82,7 +82,7 @@ def _explain_lack(lacking: list[Input], given: Profile, by_flag: bool) -> str:
         else:
             states.append(f"its input {tensor.name} is dynamic ({tensor.spelled})")
         open_ = [n for n, size in zip(tensor.named_shape, tensor.shape, strict=True) if not size]
-        by_name = open_ and all(open_)
+        by_name = open_ and all(open_) and not (by_flag and len(lacking) == 1)
         keys |= dict.fromkeys([n for n in open_ if n not in given] if by_name else [tensor.name])
     if by_flag:
         fix = " ".join(f"--shapes {key}=MIN,OPT,MAX" for key in keys)
