@@ -4,6 +4,7 @@ import json
 import shutil
 
 import numpy as np
+import onnx
 import pytest
 
 from support.cli import trtstack
@@ -51,7 +52,9 @@ def test_an_engine_is_a_layer_that_only_its_own_inputs_remake(site):
 
     site.add(f"engines: [{DENSE % ', inputs: ../rows.npz, max_error: 1%'}]\n")
     assert build(site).json["digest"] == built.json["digest"]
-    dense_model(site.folder / "dense.onnx", seed=np.random.default_rng().integers(1, 9999))
+    model = onnx.load(dense_model(site.folder / "dense.onnx", seed=3))
+    model.doc_string = site.name  # A store that is kept has not seen it.
+    onnx.save(model, site.folder / "dense.onnx")
     assert set(new_layers(build(site))) == {"engine-dense", "metadata"}
 
 
@@ -88,7 +91,7 @@ def test_each_entry_that_cannot_be_built_says_why(site):
     assert [name for name, row in found.items() if row["engine"]] == ["ranged", "two"]
 
     site.add("engines: [{name: a, model: ../resize.onnx}]\n")
-    site.run("lock")
+    site.run("lock", "--target", "linux")
     assert "the engine a did not build" in build(site, status=1).stderr
     site.add("engines: [{name: a, model: ../gone.onnx}]\n")
     assert "gone.onnx is not a file" in build(site, status=2).stderr

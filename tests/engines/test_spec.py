@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trtstack.cli import tasks
-from trtstack.cli.commands.images import engine_flags
+from trtstack.cli import engine_flags, tasks
 from trtstack.engines.onnx_file import BadModel, Input, OnnxFile
 from trtstack.engines.shapes import choose_shapes
 from trtstack.engines.spec import BuildSpec, parse_shapes, split_shapes_key

@@ -22,7 +22,7 @@ from support.validation import (
 from trtstack.errors import BadInput
 from trtstack.jobs import runner
 from trtstack.jobs.runner import inference
-from trtstack.jobs.runner.job import NotRun
+from trtstack.jobs.runner.job import NotRun, Stop
 from trtstack.manifest.model import Command, Component, TensorRT, Validate
 from trtstack.sandbox.model import NoSandbox
 from trtstack.validate import suite
@@ -267,3 +267,12 @@ def test_tensorrts_types_get_numpys_names():
     assert [*map(dtype_of, kinds)] == names
     with pytest.raises(NotRun, match="x has the type BF16, which cannot be compared"):
         dtype_of("BF16")
+
+
+def test_an_invalid_shape_ends_the_step_with_a_message():
+    class Invalid(list):
+        def __iter__(self):
+            raise ValueError("__len__() should return >= 0")
+
+    with pytest.raises(Stop, match="TensorRT cannot tell the shape of y"):
+        inference._layout(Mock(), Mock(get_tensor_shape=lambda _name: Invalid()), "y")

@@ -1,7 +1,6 @@
 """Builds and measures engines, here or by a job on another machine."""
 
 import logging
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,11 +8,12 @@ from typing import Any
 
 from trtstack.compat import engines as abilities
 from trtstack.doctor.hardware import Gpu
-from trtstack.engines import measuring, onnx_file, placing, plugins, preparing, reference
+from trtstack.engines import measuring, onnx_file, placing, plugins, preparing
 from trtstack.engines.onnx_file import BadModel, OnnxFile
+from trtstack.engines.precision import DECODE
 from trtstack.engines.preparing import Order
 from trtstack.engines.record import EngineRecord, read_record
-from trtstack.engines.row import Row
+from trtstack.engines.row import Row, add_figures
 from trtstack.engines.sample_files import hash_inputs
 from trtstack.engines.samples import can_feed
 from trtstack.engines.shapes import usable_names
@@ -141,7 +141,7 @@ class Engines:
         if unused := [g for spec in specs for g in spec.keep_fp32 if g not in self._used_globs]:
             raise BadInput(
                 f"--keep-fp32: no model has a node named {unused[0]}",
-                "Give a node's name, a glob such as '/model.24/*', or @decode.",
+                f"Give a node's name, a glob such as '/model.24/*', or {DECODE}.",
             )
 
     def _record(self, model: _Model, gpu: Gpu | None, engine: Path) -> EngineRecord:
@@ -220,7 +220,7 @@ class Engines:
         if onnx_file.hash_model(order.path, model.file) != model.sha256:
             raise Failed(f"{order.path} changed while it was being read", "Build again.")
         if model.trial:
-            row = _measure(row, model.trial, results)
+            row = add_figures(row, model.trial, results)
         elif not can_feed(model.file):
             row = replace(row, detail="not measured: no values can be made for its inputs' types")
         if row.status == "failed":
@@ -239,37 +239,5 @@ def _require_keys_used(order: Order, names: set[str], kept: dict[str, list[str]]
     if unused := [key for profile in order.spec.profiles for key in profile if key not in names]:
         has = f"it has {', '.join(sorted(names))}" if names else "its shapes are all fixed"
         raise BadModel(f"`shapes`: the model has no dynamic input or dimension {unused[0]}; {has}")
-    if unused := [glob for glob, nodes in kept.items() if not nodes]:
+    if unused := [glob for glob, nodes in kept.items() if not nodes and glob != DECODE]:
         raise BadModel(f"`keep_fp32`: the model has no node named {unused[0]}")
-
-
-def _measure(row: Row, trial: Trial, results: Results) -> Row:
-    """Add the figures. The error is against the user's file, before any change of precision."""
-    run, limit = trial.first_step(results), trial.spec.max_error
-    if run.status == "failed":
-        return replace(
-            row, status="failed", detail=f"the engine builds but does not run: {run.detail}"
-        )
-    if run.status == "not_run":
-        return replace(row, detail=f"not measured: {run.detail}")
-    median, slow = reference.latency(run)
-    row = replace(row, gpu=results.gpu.name if results.gpu else None, median_ms=median, p99_ms=slow)
-    try:
-        found = trial.compare(results)
-    except BadModel as error:
-        return replace(
-            row, status="failed" if limit else row.status, detail=f"not compared: {error}"
-        )
-    speedup = found.cpu_ms / median if found.cpu_ms and median else None
-    row = replace(row, cpu_ms=found.cpu_ms, speedup=speedup)
-    if math.isinf(found.error):
-        row = replace(
-            row, detail="gives NaN or infinity where ONNX Runtime does not; see --keep-fp32"
-        )
-    else:
-        row = replace(row, max_error=found.error, relative_error=found.relative_error)
-    return _judge(row, found.list_excesses(limit)) if limit else row
-
-
-def _judge(row: Row, excesses: list[str]) -> Row:
-    return replace(row, status="failed", detail="\n".join(excesses)) if excesses else row

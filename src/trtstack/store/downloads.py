@@ -87,6 +87,9 @@ def try_sources(network: Network, download: Download, attempt: Callable[[str], T
     if download.url:
         return network.try_in_turn(wanted, network.addresses(download.url), at_url)
     if download.project is None:
+        if not wanted.tried:
+            fix = "Supply it by hand, from a bundle, or through the shared cache."
+            wanted.tried.append(("the lock", Refused("has no address for it", fix=fix)))
         raise Missing([wanted])
     pages = wheel_index.pages(network, download.project, download.index, download.file)
     return network.try_in_turn(wanted, pages, at_index)

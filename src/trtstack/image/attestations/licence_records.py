@@ -49,7 +49,10 @@ def find(
             return reader.read_folder(origin)
         return known.get(_hash(origin)) if isinstance(origin, Package) else None
 
-    return {name: declared_by(one.origin) for name, one in ingredients.items()}
+    return {
+        name: Declared() if one.is_model else declared_by(one.origin)
+        for name, one in ingredients.items()
+    }
 
 
 def _hash(source: Package | Download) -> str:

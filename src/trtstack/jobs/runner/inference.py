@@ -74,7 +74,10 @@ def infer(job: RunningJob, step: Document) -> Document:
 
 
 def _layout(engine: Any, execution: Any, name: str) -> tuple[str, list[int]]:
-    kind, shape = engine.get_tensor_dtype(name).name, list(execution.get_tensor_shape(name))
+    try:
+        kind, shape = engine.get_tensor_dtype(name).name, list(execution.get_tensor_shape(name))
+    except ValueError:  # Its invalid shape has -1 dimensions. The log has the reason.
+        raise Stop(f"TensorRT cannot tell the shape of {name}") from None
     if (dtype := _FLOATS.get(kind, kind.lower())) not in DTYPES:
         raise NotRun(f"{name} has the type {kind}, which cannot be compared")
     if any(size < 0 for size in shape):

@@ -3,8 +3,8 @@
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from trtstack.cli import every_target, output, tasks
-from trtstack.cli.commands.images import engine_flags, engine_tables, job_flags
+from trtstack.cli import engine_flags, every_target, output, tasks
+from trtstack.cli.commands.images import engine_tables, job_flags
 from trtstack.cli.every_target import Document
 from trtstack.cli.selection import one_target, open_store
 from trtstack.compat.engines import explain_default_engine
