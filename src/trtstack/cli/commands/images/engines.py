@@ -67,7 +67,7 @@ def _run_target(
         fix = "Pass --models with an ONNX file or a folder, or add `engines` to the manifest."
         raise BadInput(f"{stack.name} ({target.name}) declares no engines", fix)
     with open_store(stack) as store, store.scratch() as scratch:
-        built, plan = job_flags.choose_builder(stack, target, store, flags.prefix, named_out)
+        built, plan = job_flags.choose_builder(stack, target, store, flags.prefix)
         assert built.tensorrt, "the target has TensorRT"
         out = named_out or plan.folder / declared.FOLDER
         # For the manifest's own engines, the rule `engine-archs` has said it.

@@ -27,14 +27,14 @@ def choose_built(
 
 
 def choose_builder(
-    stack: Stack, target: Target, store: Store, prefix: str | None, out: Path | None
+    stack: Stack, target: Target, store: Store, prefix: str | None
 ) -> tuple[BuiltStack, ImagePlan]:
-    """Like `choose_built`, but whatever engines it has or lacks. `out` is where they will go."""
+    """Like `choose_built`, but whatever engines it has or lacks."""
     if prefix:
         plan = ImagePlan(stack, target, locking.current(stack, target))
         return _open_export(plan.without_engines(), store, prefix, but_engines=True), plan
     plan = pipeline.prepare_image(stack, target, store)
-    bare = replace(plan, target=_without_output(target, out)).without_engines()
+    bare = replace(plan, target=_without_absent_files(target)).without_engines()
     return ImageStack(bare.target, bare.lock, store, pipeline.make_image(bare, store)), plan
 
 
@@ -46,12 +46,10 @@ def _open_export(
     return export
 
 
-def _without_output(target: Target, out: Path | None) -> Target:
-    """Leave out of `files` what has yet to be written to `out`."""
-    absent = (path for path in target.files if not path.exists())
-    ours = [path for path in absent if out and path.resolve().is_relative_to(out.resolve())]
-    files = {path: place for path, place in target.files.items() if path not in ours}
-    return target.model_copy(update={"files": files}) if ours else target
+def _without_absent_files(target: Target) -> Target:
+    """Leave out of `files` what does not exist: it may be the engines that are to be built."""
+    files = {path: place for path, place in target.files.items() if path.exists()}
+    return target if files == target.files else target.model_copy(update={"files": files})
 
 
 def job_folders(job_out: str | None, results: str | None) -> tuple[Path | None, Path | None]:
