@@ -79,8 +79,7 @@ class Situation:
             oss_fork=bool(target.oss and not re.search(r"(?i)nvidia/tensorrt\b", target.oss.repo)),
             oss_samples=bool(target.oss and "samples" in target.oss.components),
             compiles=target.compiles,
-            registers_plugins=any(build.plugins for build in target.builds)
-            or bool(target.oss and "plugins" in target.oss.components),
+            registers_plugins=bool(target.plugin_builds),
             engines=target.engines,
             pip=tuple(entry.spec for entry in target.pip if entry.spec),
             packages=tuple(list_asked(target)),

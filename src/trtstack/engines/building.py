@@ -26,6 +26,7 @@ from trtstack.jobs.built_stack import BuiltStack
 from trtstack.jobs.execution import run_job
 from trtstack.jobs.job import Job
 from trtstack.jobs.results import RUN_AGAIN, Results, read_results
+from trtstack.layers.entries import changed
 
 log = logging.getLogger(__name__)
 
@@ -218,7 +219,7 @@ class Engines:
                 raise BadInput(f"{made} is missing or incomplete", RUN_AGAIN)
             row = Row(order.name, "built", build_seconds=build.seconds, size=build.size)
         if onnx_file.hash_model(order.path, model.file) != model.sha256:
-            raise Failed(f"{order.path} changed while it was being read", "Build again.")
+            raise changed(order.path)
         if model.trial:
             row = add_figures(row, model.trial, results)
         elif not can_feed(model.file):

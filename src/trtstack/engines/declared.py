@@ -7,11 +7,11 @@ from urllib.parse import unquote, urlsplit
 
 from trtstack.compat import engines as abilities
 from trtstack.doctor.hardware import Gpu
-from trtstack.engines.record import EngineRecord
+from trtstack.engines.record import EngineRecord, join_model_hashes
 from trtstack.engines.sample_files import hash_inputs
 from trtstack.engines.spec import BuildSpec
 from trtstack.errors import BadInput
-from trtstack.files import canonical_json, input_key
+from trtstack.files import canonical_json
 from trtstack.lock.local_files import file_hash, is_remote
 from trtstack.lock.model import Lock
 from trtstack.manifest.model import Engine, Target
@@ -87,17 +87,14 @@ def fetch_model(entry: Engine, store: Store) -> Path:
     """Download or find the model. A local one stays where it is, beside its external weights."""
     if downloads := list_downloads(entry):
         return store.get(downloads[0]).path
-    if not (path := Path(entry.model.url)).is_file():
-        raise _absent(entry)
-    return path
+    return _find_local(entry)
 
 
 def hash_model(entry: Engine) -> str:
     """Hash the model and its external weights, with no download."""
     if is_remote(entry.model.url):
         return entry.model.sha256 or ""
-    if not (path := Path(entry.model.url)).is_file():
-        raise _absent(entry)
+    path = _find_local(entry)
     if entry.model.sha256 not in (None, found := file_hash(path)):
         message = f"engines.{entry.name}: {path} has sha256 {found}, not {entry.model.sha256}"
         raise BadInput(message, "Restore the file, or correct `sha256`.")
@@ -106,7 +103,7 @@ def hash_model(entry: Engine) -> str:
         raise BadInput(
             f"engines.{entry.name}: its weights, {lost[0]}, are missing", "Restore them."
         )
-    return input_key(found, [*map(file_hash, weights)]) if weights else found
+    return join_model_hashes(found, [*map(file_hash, weights)])
 
 
 @functools.cache
@@ -120,8 +117,10 @@ def _list_weights(name: str, path: Path, _sha256: str) -> list[Path]:
         raise BadInput(f"engines.{name}: {path}: {error}", "Correct the model.") from None
 
 
-def _absent(entry: Engine) -> BadInput:
-    return BadInput(
+def _find_local(entry: Engine) -> Path:
+    if (path := Path(entry.model.url)).is_file():
+        return path
+    raise BadInput(
         f"engines.{entry.name}: the model {entry.model.url} is not a file",
         "Put it there, or correct the path, which starts at the manifest's folder.",
     )

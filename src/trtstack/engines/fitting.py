@@ -33,6 +33,13 @@ def spell_gpus(record: EngineRecord) -> str:
     return f"{record.gpu.name} (SM {record.gpu.sm})"
 
 
+def explain_other_gpus(record: EngineRecord, target: Target) -> str | None:
+    """Say which GPUs the engine is for, if none of them is in `gpu_archs`."""
+    if not target.gpu_archs or any(runs_on(record, sm) for sm in target.gpu_archs):
+        return None
+    return f"for {spell_gpus(record)}, and gpu_archs has {sms(target.gpu_archs)}"
+
+
 def loads_in(record: EngineRecord, version: str) -> bool:
     """Whether this release of the engine's own product reads it."""
     if "version_compatible" in record.flags:  # How much later it may be is TensorRT's to say.
@@ -77,5 +84,5 @@ def _list_faults(engine: Path, record: EngineRecord, target: Target, lock: Lock)
         yield f"was built with {product.title} {record.tensorrt}, and the stack has {ours}"
     elif product.needs_gpu and record.platform != target.platform:
         yield f"was built on {record.platform}, and the stack is for {target.platform}"
-    elif target.gpu_archs and not any(runs_on(record, sm) for sm in target.gpu_archs):
-        yield f"is for {spell_gpus(record)}, and gpu_archs has {sms(target.gpu_archs)}"
+    elif misfit := explain_other_gpus(record, target):
+        yield f"is {misfit}"

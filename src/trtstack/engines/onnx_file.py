@@ -10,7 +10,8 @@ import onnx
 from google.protobuf.message import DecodeError
 from numpy.typing import NDArray
 
-from trtstack.files import input_key, sha256_file
+from trtstack.engines.record import join_model_hashes
+from trtstack.files import sha256_file
 from trtstack.manifest.engine_values import Precision, Shape, spell_shape
 
 Batches = dict[str, NDArray[Any]]
@@ -92,7 +93,7 @@ def node_name(node: onnx.NodeProto) -> str:
 def hash_model(path: Path, file: OnnxFile) -> str:
     """The hash of the file, or of it and its external weights."""
     digest, *weights = map(sha256_file, [path, *(place for _, place in file.weights)])
-    return input_key(digest, weights) if weights else digest
+    return join_model_hashes(digest, weights)
 
 
 def load(source: Path | bytes) -> onnx.ModelProto:

@@ -52,6 +52,11 @@ class EngineRecord(BaseModel):
         return input_key(self.model_dump(exclude={"format", "engine_sha256", "results"}))
 
 
+def join_model_hashes(model: str, weights: list[str]) -> str:
+    """A record's `model_sha256`, from those of the ONNX file and of its external weights."""
+    return input_key(model, weights) if weights else model
+
+
 def record_path(engine: Path) -> Path:
     return engine.with_name(f"{engine.name}.json")
 

@@ -9,7 +9,6 @@ from typing import BinaryIO, ClassVar, Literal
 
 from trtstack.engines import declared
 from trtstack.image.engines import layers as engine_layers
-from trtstack.image.engines import pins
 from trtstack.layers import metadata, packing
 from trtstack.layers.entries import changed
 from trtstack.layers.files import own_files
@@ -169,8 +168,7 @@ def _engine_step(entry: Engine, layers: LayerPlan, compiled: Sequence[Step]) -> 
     if declared.is_pinned(entry, target, lock):
         write = partial(engine_layers.write_pinned_recipe, entry, layers)
         return PackedStep(name, holds, "top", write)
-    names = [build.name for build in pins.list_plugin_builds(target, lock)]
-    plugins = tuple(step for step in compiled if step.name in names)
+    plugins = tuple(step for step in compiled if step.name in target.plugin_builds)
     return EngineStep(name, holds, "top", entry, layers, plugins)
 
 

@@ -89,20 +89,18 @@ class BuiltStack(ABC):
 
     @cached_property
     def build_outputs(self) -> list[BuildOutput]:
-        oss, builds = self.target.oss, self.target.builds
-        first = [self._read_output("oss", "plugins" in oss.components)] if oss else []
-        return first + [self._read_output(b.name, bool(b.plugins), b.plugins) for b in builds]
+        target = self.target
+        first = [self._read_output("oss")] if target.oss else []
+        return first + [self._read_output(build.name, build.plugins) for build in target.builds]
 
-    def _read_output(
-        self, name: str, registers: bool, creators: tuple[str, ...] = ()
-    ) -> BuildOutput:
+    def _read_output(self, name: str, creators: tuple[str, ...] = ()) -> BuildOutput:
         record = None
         if self.files.is_file(path := self.path(f"{name}/{metadata.BUILD_RECORD}")):
             with self.files.open(path) as content:
                 record = versioned_json.parse(
                     content[:], path, _BuildRecord, _BUILD_FORMAT, "Build it again."
                 )
-        return BuildOutput(name, record, registers, creators)
+        return BuildOutput(name, record, name in self.target.plugin_builds, creators)
 
     @property
     @abstractmethod

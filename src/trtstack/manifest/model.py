@@ -321,6 +321,12 @@ class Target(Frozen):
         """Whether it has source builds."""
         return bool(self.oss or self.builds)
 
+    @property
+    def plugin_builds(self) -> tuple[str, ...]:
+        """The names of the source builds that register plugins."""
+        oss = ("oss",) if self.oss and "plugins" in self.oss.components else ()
+        return *oss, *(build.name for build in self.builds if build.plugins)
+
 
 class Stack(Frozen):
     name: str

@@ -6,10 +6,9 @@ from typing import BinaryIO
 
 from trtstack.engines import declared
 from trtstack.engines.record import EngineRecord, read_record, spell_record
-from trtstack.errors import Failed
 from trtstack.files import input_key
 from trtstack.image.engines import pins
-from trtstack.layers.entries import FILE, Entry, text_entry
+from trtstack.layers.entries import FILE, Entry, changed, text_entry
 from trtstack.layers.image_config import ImageSettings, assemble
 from trtstack.layers.plan import STACK_LABEL, LayerPlan
 from trtstack.layers.recipe import Part, Recipe, Workbench
@@ -70,5 +69,5 @@ def build(
             raise ordering.explain_failure(row, fix if needs_gpu else "")
         record = declared.make_record(entry, target, plan.lock, made.engine_sha256, made.plugins)
         if record.model_sha256 != made.model_sha256:
-            raise Failed(f"{order.path} changed while it was being read", "Build again.")
+            raise changed(order.path)
         write_tar(_list_entries(entry, target.system.top, Path(row.engine), record), out)

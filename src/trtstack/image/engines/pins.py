@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from trtstack.compat.situation import sms
 from trtstack.compat.versions import series
 from trtstack.doctor.hardware import Gpu
 from trtstack.engines import declared
-from trtstack.engines.fitting import runs_on, spell_gpus
+from trtstack.engines.fitting import explain_other_gpus
 from trtstack.engines.record import EngineRecord
 from trtstack.errors import BadInput, Failed
 from trtstack.files import input_key
@@ -27,17 +26,15 @@ from trtstack.store.store import Store
 log = logging.getLogger(__name__)
 
 
-def list_plugin_builds(target: Target, lock: Lock) -> list[SourceBuild]:
-    names = {build.name for build in target.builds if build.plugins}
-    names |= {"oss"} if target.oss and "plugins" in target.oss.components else set()
-    return [build for build in source_builds(target, lock) if build.name in names]
+def _list_plugin_builds(target: Target, lock: Lock) -> list[SourceBuild]:
+    return [build for build in source_builds(target, lock) if build.name in target.plugin_builds]
 
 
 def _describe_plugins(target: Target, lock: Lock) -> Iterator[object]:
     """Their sources and options. Compilers are left out, since `lock --update` moves those."""
     options = {build.name: build.options for build in target.builds}
     options |= {"oss": target.oss.options} if target.oss else {}
-    for build in list_plugin_builds(target, lock):
+    for build in _list_plugin_builds(target, lock):
         local = read_local(replace(build, portable=True))
         commit = build.origin.commit if isinstance(build.origin, GitPin) else None
         files = [(one.path, one.sha256, one.link) for one in local.entries if not one.is_folder]
@@ -64,7 +61,7 @@ def find_pin(entry: Engine, target: Target, lock: Lock) -> EnginePin:
     for pin in lock.engines:
         if (pin.name, pin.key) == (wanted.name, key) and pin.sha256:
             current = replace(pin, model=wanted.model, model_sha256=model)
-            if not _explain_misfit(describe(entry, current, target, lock), target):
+            if not explain_other_gpus(describe(entry, current, target, lock), target):
                 return current
     return wanted
 
@@ -80,17 +77,12 @@ def describe(entry: Engine, pin: EnginePin, target: Target, lock: Lock) -> Engin
     return declared.make_record(entry, target, lock, pin.sha256 or "", pin.plugins, gpu)
 
 
-def _explain_misfit(record: EngineRecord, target: Target) -> str | None:
-    if not target.gpu_archs or any(runs_on(record, sm) for sm in target.gpu_archs):
-        return None
-    return f"it would be for {spell_gpus(record)}, and gpu_archs has {sms(target.gpu_archs)}"
-
-
 def require_gpu_fits(entry: Engine, target: Target, lock: Lock, gpu: Gpu | None) -> None:
     """Refuse to pin an engine from a GPU that the target is not for."""
-    if misfit := _explain_misfit(declared.make_record(entry, target, lock, "", {}, gpu), target):
+    record = declared.make_record(entry, target, lock, "", {}, gpu)
+    if misfit := explain_other_gpus(record, target):
         raise Failed(
-            f"the engine {entry.name} cannot be pinned from this GPU: {misfit}",
+            f"the engine {entry.name} cannot be pinned from this GPU: it would be {misfit}",
             "Build it on a GPU of `gpu_archs`, or give this one a target of its own.",
         )
 
@@ -121,10 +113,7 @@ def refresh(stack: Stack, target: Target, lock: Lock, locked: bool = False) -> L
             "Give these GPUs a target of their own, and lock it.",
         )
     if locked:
-        raise Failed(
-            f"the lock of {stack.name} ({target.name}) is stale: {'; '.join(changes)}",
-            f"Run `trtstack lock --stack {stack.name}`.",
-        )
+        raise locking.unfit(stack, target, replace(locking.state(stack, target), reasons=changes))
     log.info("locking %s (%s): %s", stack.name, target.name, "; ".join(changes))
     return locking.write_engines(stack, target, lock, list_pins(target, lock))
 
